@@ -1,0 +1,3 @@
+---
+kernel_settings: {}
+kernel_restart: false

@@ -1,0 +1,15 @@
+---
+argument_specs:
+  main:
+    short_description: Tune Linux kernel parameters, resource limits, huge pages and interfaces
+    description:
+      - Sets each value now and keeps it over a reboot. In a container, machine-wide keys are skipped.
+    options:
+      kernel_settings:
+        type: dict
+        default: {}
+        description: Layer (sysctl, limits, sysfs, link), then setting, then value, as in a baseline's tier.
+      kernel_restart:
+        type: bool
+        default: false
+        description: Restart services whose limits changed, and change an MTU at once.

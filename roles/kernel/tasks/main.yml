@@ -1,0 +1,3 @@
+---
+- name: Tune the kernel
+  ansible.builtin.import_tasks: tune.yml

@@ -1,0 +1,39 @@
+"""Loads and validates the inventory and baselines once a run, before any host is contacted."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ansible.errors import AnsibleError
+
+from ..plugin_utils import fleet, result, transport
+from ..plugin_utils.action import Action
+from ..plugin_utils.errors import TiertuneError
+from ..plugin_utils.inventory import host_spec
+from ..plugin_utils.literals import plain
+from ..plugin_utils.options import Options, read_options
+
+
+class ActionModule(Action):
+    _requires_connection = False
+
+    def perform(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        command = plain(arguments["command"])
+        self.store.reset()
+        options = Options(result_file=self.variable("tiertune_result_file") or "")
+        try:
+            options = read_options(self.variable)
+            specs = [
+                host_spec(name, self.variables["hostvars"][name]) for name in plain(self.variables["groups"]["all"])
+            ]
+            hosts = fleet.assemble(specs, plain(self.variables["ansible_play_hosts_all"]), command != "rollback")
+        except (TiertuneError, AnsibleError) as error:
+            return {**self.publish(result.failed(command, str(error)), options), "failed": True, "msg": str(error)}
+        self.store.put("command", command)
+        self.store.put("options", options)
+        self.store.put("fleet", hosts)
+        self.store.put("program", transport.agent_program())
+        for host in hosts.selected:
+            self.store.put("request", {**hosts.request(host), "journal": command != "check"}, host)
+        return {}

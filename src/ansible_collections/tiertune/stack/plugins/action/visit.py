@@ -1,0 +1,15 @@
+"""Reads one host: its facts, and the stored and running value of every setting asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..plugin_utils.action import Action
+
+
+class ActionModule(Action):
+    def perform(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        visit = self.visit(self.store.get("request", self.host), self.store.get("options").timeout)
+        self.store.put("visit", visit, self.host)
+        return {"msg": visit.error} if visit.error else {}

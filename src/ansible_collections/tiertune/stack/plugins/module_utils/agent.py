@@ -1,0 +1,59 @@
+"""The program that runs on a host: one JSON request in, one JSON answer out, nothing left behind by a read."""
+
+from __future__ import annotations
+
+import json
+import signal
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from . import registry, survey
+from .host import Host
+from .model import HostError
+
+ANSWER_MARK = "tiertune-answer:"
+
+
+def main(request: Mapping[str, Any]) -> None:
+    answer = handle(Host(request.get("options")), request)
+    # The mark lets the controller find the answer among login banners.
+    sys.stdout.write(f"\n{ANSWER_MARK}{json.dumps(answer, separators=(',', ':'))}\n")
+
+
+def handle(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        if request["op"] == "read":
+            return survey.read(host, request)
+        if request["op"] == "call":  # a product's own operation, such as draining at its balancer
+            module = registry.load("products", request["module"])
+            return {"result": getattr(module, request["function"])(host, **request["arguments"])}
+        return _change(host, request)
+    except (HostError, OSError) as error:
+        return {"error": str(error)}
+
+
+def _change(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
+    # Imported here because hosts compile what they import, and most visits only read.
+    from . import journal, lock, restart, transaction
+
+    # A step that has begun finishes even if the controller goes away. A handler, unlike SIG_IGN, is not inherited.
+    signal.signal(signal.SIGHUP, lambda *_: None)
+    if request["op"] == "release":
+        lock.release(host, request["run"])
+        return {}
+    try:
+        with lock.step(host, request["run"], request.get("breaking")):
+            if request["op"] == "begin":
+                notes = transaction.recover(host)
+                return {**survey.read(host, request), "notes": notes}
+            steps = {
+                "change": transaction.change,
+                "undo": transaction.undo,
+                "restart": restart.restart,
+                "await_health": restart.await_health,
+                "mark_drained": journal.mark_drained,
+            }
+            return steps[request["op"]](host, request)
+    except lock.Locked as error:
+        return {"error": str(error), "holder": error.holder}

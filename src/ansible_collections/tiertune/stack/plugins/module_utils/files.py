@@ -1,0 +1,138 @@
+"""Whole-file replacement that a crash or a full disk cannot leave half done."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import os
+import stat
+from collections.abc import Iterable
+from typing import Any
+
+from .host import Host
+from .model import HostError
+
+STAGED_SUFFIX = ".tiertune-staged"
+_SELINUX_LABEL = "security.selinux"
+
+
+def digest(content: bytes | None) -> str | None:
+    return None if content is None else hashlib.sha256(content).hexdigest()
+
+
+def encode(text: str | None) -> bytes | None:
+    return None if text is None else text.encode("utf-8", "surrogateescape")
+
+
+def resolve(host: Host, path: str) -> str:
+    """Follows links, so that replacing a file keeps them; root never follows one that another user planted."""
+    real = os.path.realpath(host.real(path))
+    step = host.real(path)
+    while step != "/":
+        if os.path.islink(step):
+            planter = os.lstat(step).st_uid
+            if planter not in (0, os.geteuid(), os.stat(_nearest_existing(real)).st_uid):
+                raise HostError(f"{step} is a link from one user's folder into another's; refusing to follow it")
+        step = os.path.dirname(step)
+    return real[len(os.path.realpath(host.root)) :] if host.root else real
+
+
+def capture(host: Host, path: str) -> dict[str, Any] | None:
+    """All that is needed to put a file back; None if it does not exist."""
+    content = encode(host.read(path))
+    if content is None:
+        return None
+    status = os.stat(host.real(path))
+    return {
+        "content": base64.b64encode(content).decode(),
+        "sha256": digest(content),
+        "uid": status.st_uid,
+        "gid": status.st_gid,
+        "mode": stat.S_IMODE(status.st_mode),
+    }
+
+
+def put_back(host: Host, path: str, captured: dict[str, Any] | None) -> None:
+    if captured is None:
+        remove(host, path)
+    elif digest(encode(host.read(path))) != captured["sha256"]:
+        write(host, path, base64.b64decode(captured["content"]), captured["mode"], captured["uid"], captured["gid"])
+
+
+def staged_path(path: str) -> str:
+    """Hidden, and with no suffix that a product would load."""
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".{name}{STAGED_SUFFIX}")
+
+
+def stage(host: Host, path: str, content: bytes, mode: int, uid: int = -1, gid: int = -1) -> str:
+    staged = staged_path(path)
+    remove(host, staged)
+    try:
+        with os.fdopen(os.open(host.real(staged), os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fchown(file.fileno(), uid, gid)
+            os.fchmod(file.fileno(), mode)
+            _copy_label(host.real(path), file.fileno())
+            os.fsync(file.fileno())
+    except OSError as error:
+        remove(host, staged)
+        raise HostError(f"cannot write {path}: {error.strerror}") from error
+    return staged
+
+
+def publish(host: Host, path: str) -> None:
+    os.replace(host.real(staged_path(path)), host.real(path))
+
+
+def write(host: Host, path: str, content: bytes, mode: int, uid: int = -1, gid: int = -1) -> None:
+    stage(host, path, content, mode, uid, gid)
+    publish(host, path)
+
+
+def remove(host: Host, path: str) -> None:
+    if os.path.lexists(host.real(path)):
+        os.unlink(host.real(path))
+
+
+def missing_folders(host: Host, paths: Iterable[str]) -> list[str]:
+    """The folders that writing these files would create, outermost first."""
+    missing = set()
+    for path in paths:
+        folder = os.path.dirname(path)
+        while not host.exists(folder):
+            missing.add(folder)
+            folder = os.path.dirname(folder)
+    return sorted(missing)
+
+
+def make_folder(host: Host, folder: str) -> None:
+    """A new folder belongs to its parent's owner, so a service can still use its own tree."""
+    parent = os.stat(host.real(os.path.dirname(folder)))
+    os.mkdir(host.real(folder))
+    os.chmod(host.real(folder), 0o755)
+    if os.geteuid() == 0:
+        os.chown(host.real(folder), parent.st_uid, parent.st_gid)
+
+
+def last_name(names: Iterable[str], suffix: str) -> str:
+    """A name for our drop-in that sorts after everyone else's among `names`, so that it wins."""
+    usual = f"zz-tiertune{suffix}"
+    last = max((name for name in names if name.endswith(suffix) and not is_ours(name, suffix)), default="")
+    return usual if usual > last else f"{last[: -len(suffix)]}_tiertune{suffix}"
+
+
+def is_ours(name: str, suffix: str) -> bool:
+    return name.endswith((f"zz-tiertune{suffix}", f"_tiertune{suffix}"))
+
+
+def _nearest_existing(path: str) -> str:
+    while not os.path.exists(path):
+        path = os.path.dirname(path)
+    return path
+
+
+def _copy_label(old: str, descriptor: int) -> None:
+    if hasattr(os, "listxattr") and os.path.exists("/sys/fs/selinux/enforce") and os.path.exists(old):
+        os.setxattr(descriptor, _SELINUX_LABEL, os.getxattr(old, _SELINUX_LABEL))

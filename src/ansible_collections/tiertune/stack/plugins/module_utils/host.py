@@ -1,0 +1,132 @@
+"""The machine that the agent runs on: its files and commands, behind one seam that tests can re-root."""
+
+from __future__ import annotations
+
+import glob
+import os
+import pwd
+import shutil
+import subprocess
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from .model import HostError
+
+T = TypeVar("T")
+
+SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+STATE_DIR = "/var/lib/tiertune"
+
+
+@dataclass
+class Completed:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def complaint(self) -> str:
+        return " ".join((self.err.strip() or self.out.strip()).split())[-600:] or f"exit code {self.code}"
+
+
+class Host:
+    """Paths given to and returned by these methods are the host's own; `root` is added underneath."""
+
+    def __init__(self, options: Mapping[str, Any] | None = None, root: str = "") -> None:
+        self.options = dict(options or {})  # the inventory's tiertune_options
+        self.root = root
+        self._memo: dict[str, Any] = {}
+
+    @property
+    def state_dir(self) -> str:
+        return str(self.options.get("state_dir", STATE_DIR))
+
+    def real(self, path: str) -> str:
+        return self.root + path
+
+    def once(self, key: str, compute: Callable[[], T]) -> T:
+        """Shares one expensive read (a tool launch, a discovery) between the layers of a visit."""
+        if key not in self._memo:
+            self._memo[key] = compute()
+        result: T = self._memo[key]
+        return result
+
+    def forget(self) -> None:
+        """Drops what `once` remembered; call it after changing the host."""
+        self._memo.clear()
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(self.real(path))
+
+    def read(self, path: str) -> str | None:
+        """A file's text, or None if there is no such file. Odd bytes and line ends survive a rewrite."""
+        try:
+            with open(self.real(path), "rb") as file:
+                return file.read().decode("utf-8", "surrogateescape")
+        except (FileNotFoundError, NotADirectoryError, ProcessLookupError):
+            return None
+        except OSError as error:
+            raise HostError(f"cannot read {path}: {error.strerror}") from error
+
+    def names(self, folder: str) -> list[str]:
+        """A folder's entries, sorted; none if it does not exist. Unlike glob, it reports a refusal."""
+        try:
+            return sorted(os.listdir(self.real(folder)))
+        except (FileNotFoundError, NotADirectoryError, ProcessLookupError):
+            return []
+        except OSError as error:
+            raise HostError(f"cannot list {folder}: {error.strerror}") from error
+
+    def glob(self, pattern: str) -> list[str]:
+        return sorted(path[len(self.root) :] for path in glob.glob(glob.escape(self.root) + pattern))
+
+    def which(self, program: str) -> str | None:
+        return shutil.which(program, path=_search_path())
+
+    def run(
+        self,
+        argv: Sequence[str],
+        *,
+        user: str | None = None,
+        stdin: str | None = None,
+        env: Mapping[str, str] | None = None,
+        timeout: float = 60,
+        check: bool = True,
+    ) -> Completed:
+        """Runs a program without a shell, in the C locale; as `user` if we are root. Pass secrets on stdin."""
+        environment = {**os.environ, "PATH": _search_path(), "LC_ALL": "C", "LANG": "C"}
+        identity: dict[str, Any] = {}
+        if user is not None and os.geteuid() == 0:
+            try:
+                account = pwd.getpwnam(user)
+            except KeyError as error:
+                raise HostError(f"there is no user {user}") from error
+            groups = os.getgrouplist(user, account.pw_gid)
+            identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": groups}
+            environment.update(HOME=account.pw_dir, USER=user, LOGNAME=user)
+        try:
+            done = subprocess.run(
+                list(argv),
+                input=stdin or "",
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                env={**environment, **(env or {})},
+                cwd="/",
+                timeout=timeout,
+                check=False,
+                **identity,
+            )
+        except subprocess.TimeoutExpired as error:
+            raise HostError(f"{argv[0]} did not finish within {timeout:g} s") from error
+        except OSError as error:
+            raise HostError(f"cannot run {argv[0]}: {error.strerror}") from error
+        result = Completed(done.returncode, done.stdout, done.stderr)
+        if check and result.code != 0:
+            raise HostError(f"{os.path.basename(argv[0])} failed: {result.complaint}")
+        return result
+
+
+def _search_path() -> str:
+    return os.environ.get("PATH", "") + os.pathsep + SYSTEM_PATH

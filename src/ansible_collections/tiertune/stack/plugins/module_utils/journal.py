@@ -1,0 +1,110 @@
+"""The host's own record of every change, from which any controller can undo it. See docs/rollout.md."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from . import files
+from .host import Host
+from .model import HostError
+
+JOURNAL_FORMAT = 1
+STARTED, APPLIED, UNDOING, UNDONE = "started", "applied", "undoing", "undone"
+
+Entry = dict[str, Any]
+ByInstance = dict[str, dict[str, dict[str, Any]]]  # layer -> instance -> key -> something
+
+
+def entries(host: Host) -> list[Entry]:
+    """Oldest first."""
+    found = []
+    for name in host.names(_folder(host)):
+        if re.fullmatch(r"\d+\.json", name):
+            path = f"{_folder(host)}/{name}"
+            try:
+                entry = json.loads(host.read(path) or "")
+            except ValueError as error:
+                raise HostError(f"the journal entry {path} is damaged: {error}") from error
+            if entry.get("format") != JOURNAL_FORMAT:
+                raise HostError(f"{path} has journal format {entry.get('format')}; this tiertune is too old for it")
+            found.append(entry)
+    return found
+
+
+def save(host: Host, entry: Entry) -> None:
+    try:
+        os.makedirs(host.real(_folder(host)), mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise HostError(f"cannot create {_folder(host)}: {error.strerror}") from error
+    files.write(host, _path(host, entry), json.dumps(entry, indent=1).encode(), 0o600)
+
+
+def discard(host: Host, entry: Entry) -> None:
+    files.remove(host, _path(host, entry))
+
+
+def held(history: list[Entry], part: str = "hold") -> ByInstance:
+    """The settings that tiertune owns now: their values, or with part="originals" what they were before it."""
+    result: ByInstance = {}
+    for entry in history:
+        if entry["status"] == APPLIED:
+            for target in entry["targets"]:
+                result.setdefault(target["layer"], {})[target["instance"]] = entry[part][target_id(target)]
+    return result
+
+
+def touched(history: list[Entry]) -> ByInstance:
+    """When each setting was last changed or put back: a process older than that may still need a restart."""
+    result: ByInstance = {}
+    for entry in history:
+        for target in entry["targets"]:
+            times = result.setdefault(target["layer"], {}).setdefault(target["instance"], {})
+            for key in (*target["change"], *target["drop"]):
+                times[key] = max(times.get(key, 0), entry.get("undone_at") or entry["time"])
+    return result
+
+
+def outline(entry: Entry) -> Entry:
+    """An entry without file contents, for plans and listings."""
+    summary = {name: entry.get(name) for name in ("number", "status", "change", "by", "baseline", "time", "product")}
+    summary["undone_at"] = entry.get("undone_at")
+    summary["files"] = [file["path"] for file in entry["files"]]
+    summary["targets"] = [
+        {name: target[name] for name in ("layer", "instance", "service", "change", "drop", "before", "needs")}
+        for target in entry["targets"]
+    ]
+    return summary
+
+
+def drained(host: Host) -> list[list[str]]:
+    """Services that a run took out of their balancer and has not put back, so that the next run does."""
+    found: list[list[str]] = json.loads(host.read(f"{host.state_dir}/drained.json") or "[]")
+    return found
+
+
+def mark_drained(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
+    services = [service for service in drained(host) if service != request["service"]]
+    services += [request["service"]] if request["drained"] else []
+    path = f"{host.state_dir}/drained.json"
+    if services:
+        os.makedirs(host.real(host.state_dir), exist_ok=True)
+        files.write(host, path, json.dumps(services).encode(), 0o644)
+    else:
+        files.remove(host, path)
+    return {}
+
+
+def target_id(target: dict[str, Any]) -> str:
+    return f"{target['layer']}[{target['instance']}]"
+
+
+def _folder(host: Host) -> str:
+    return f"{host.state_dir}/journal"
+
+
+def _path(host: Host, entry: Entry) -> str:
+    return f"{_folder(host)}/{entry['number']:06d}.json"

@@ -1,0 +1,100 @@
+"""What a host tells the controller, and what the controller asks of it. All of it travels as JSON."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypedDict
+
+READING_FORMAT = 1
+
+
+class HostError(Exception):
+    """Something on the host could not be read or done; the message names the cause."""
+
+
+class Observation(TypedDict, total=False):
+    """One setting of one instance. A value that is absent or None means that nothing sets it."""
+
+    stored: str | None
+    running: str | None
+    source: str  # the file (or view) that the stored value comes from
+    evidence: str  # how running was established, where the product could not be asked
+    stored_error: str  # why stored could not be read
+    running_error: str  # why running could not be read
+    stale: bool  # with running_error: the files changed after the process loaded them
+    status: Literal["unsupported", "skipped"]
+    detail: str
+    similar: list[str]  # with "unsupported": the product's nearest names
+    traits: dict[str, Any]  # catalogue fields as the product itself states them (type, unit, min, max, needs)
+    elements: dict[str, Observation]  # by element id, for names that take one: dataSource[orders].x
+
+
+class Destination(TypedDict, total=False):
+    """Where a role's rendered template goes."""
+
+    path: str
+    uid: int
+    gid: int
+    mode: int
+    replaces: list[str]  # our earlier files, removed once this one is written
+
+
+class Instance(TypedDict, total=False):
+    """One thing that has settings: the kernel, a JVM, a database, an interface."""
+
+    product: str  # whose role and writer change it
+    service: list[str]  # [product, name] of the service to restart for it
+    tier: str  # only this tier's settings (and those under `all`) apply
+    by_selector_only: bool  # a bare layer name does not reach it
+    error: str  # nothing could be read from it
+    info: dict[str, Any]  # for its own templates, writer and rules; never a secret
+    destinations: dict[str, Destination]
+    settings: dict[str, Observation]
+
+
+@dataclass
+class Service:
+    """Something that runs and can be restarted: a clone, a web server, a database instance."""
+
+    product: str
+    name: str
+    tier: str
+    pid: int | None = None  # None while it is stopped
+    unit: str | None = None
+    user: str | None = None
+    started: float | None = None
+    # Set when a start script overrides the unit's limits: limit name -> [value, file].
+    limit_overrides: dict[str, list[str]] = field(default_factory=dict)
+    # What the unit's environment needs so that its start script leaves a limit alone: limit name -> NAME=value.
+    limit_environment: dict[str, str] = field(default_factory=dict)
+    # Why tiertune must never restart it (an HADR primary, a cluster-managed instance).
+    protected: str | None = None
+    # Keys that the rollout knows: route (its name at the balancer), port, standby (goes first).
+    info: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Target:
+    """One instance's share of a change."""
+
+    layer: str
+    instance: str
+    hold: dict[str, str]  # every setting that tiertune owns there afterwards, in the product's spelling
+    change: dict[str, str]  # the part of hold that is not in force yet
+    drop: list[str]  # settings that tiertune gives up
+    before: dict[str, Observation]  # what was read for the keys in change and drop
+    needs: dict[str, str]  # what each key in change and drop needs to take effect
+    info: dict[str, Any] = field(default_factory=dict)
+    destinations: dict[str, Destination] = field(default_factory=dict)
+    service: list[str] | None = None
+
+
+@dataclass
+class FileEdit:
+    """A file's new content, or None to remove it. Owner and mode default to the old file's, else ours and 0644."""
+
+    path: str
+    content: str | None
+    uid: int | None = None
+    gid: int | None = None
+    mode: int | None = None

@@ -1,0 +1,88 @@
+"""Linux processes, as /proc shows them."""
+
+from __future__ import annotations
+
+import os
+import pwd
+import time
+from dataclasses import dataclass
+
+from .host import Host
+from .model import HostError
+
+
+@dataclass
+class Process:
+    pid: int
+    parent: int
+    name: str
+    started: float
+
+
+def processes(host: Host, *names: str) -> list[Process]:
+    """The live processes with one of these short names, without those of containers that the host runs."""
+    table = host.once("processes", lambda: _table(host))
+    return [process for process in table if process.name in names and _shares_our_mounts(host, process.pid)]
+
+
+def argv(host: Host, pid: int) -> list[str]:
+    return (host.read(f"/proc/{pid}/cmdline") or "").rstrip("\0").split("\0")
+
+
+def environment(host: Host, pid: int) -> dict[str, str]:
+    pairs = (item.partition("=") for item in (host.read(f"/proc/{pid}/environ") or "").split("\0") if item)
+    return {name: value for name, _, value in pairs}
+
+
+def owner(host: Host, pid: int) -> str | None:
+    for line in (host.read(f"/proc/{pid}/status") or "").splitlines():
+        if line.startswith("Uid:"):
+            return user_name(int(line.split()[2]))
+    return None
+
+
+def user_name(uid: int) -> str:
+    try:
+        return pwd.getpwuid(uid).pw_name
+    except KeyError:
+        return str(uid)
+
+
+def unit_of(host: Host, pid: int) -> str | None:
+    """The systemd service that a process belongs to; None for one started from a login."""
+    for line in (host.read(f"/proc/{pid}/cgroup") or "").splitlines():
+        path = line.rpartition(":")[2]
+        if path.endswith(".service") and "/user.slice/" not in path:
+            unit = os.path.basename(path)
+            # Whatever these launch stays in their group, and restarting them would not restart it.
+            if unit not in ("ssh.service", "sshd.service", "cron.service", "crond.service", "rc-local.service"):
+                return unit
+    return None
+
+
+def _shares_our_mounts(host: Host, pid: int) -> bool:
+    """A process with its own PID namespace is a container's: its paths are not this host's."""
+    for line in (host.read(f"/proc/{pid}/status") or "").splitlines():
+        if line.startswith("NSpid:"):
+            return len(line.split()) == 2
+    return True
+
+
+def _table(host: Host) -> list[Process]:
+    uptime = host.read("/proc/uptime")
+    if uptime is None:
+        return []
+    booted = time.time() - float(uptime.split()[0])
+    ticks = os.sysconf("SC_CLK_TCK")
+    found = []
+    for entry in filter(str.isdigit, host.names("/proc")):
+        try:
+            stat = host.read(f"/proc/{entry}/stat")
+        except HostError:  # hidepid: another user's process is not ours to see
+            continue
+        if stat:
+            name, _, rest = stat.partition("(")[2].rpartition(") ")
+            fields = rest.split()
+            if fields[0] != "Z":
+                found.append(Process(int(entry), int(fields[1]), name, booted + int(fields[19]) / ticks))
+    return found

@@ -1,0 +1,167 @@
+"""Resource limits of each service, and of logins. Values are soft limits, in limits.conf's names and units."""
+
+from __future__ import annotations
+
+import grp
+import os
+import pwd
+import re
+from collections.abc import Callable, Iterator
+
+from .. import facts, files, registry, systemd
+from ..host import Host
+from ..model import Destination, HostError, Instance, Observation, Service
+
+LOGIN = "login"
+FOLDER = "/etc/security/limits.d"
+# Each limit's row in /proc/PID/limits, and the bytes in one unit of limits.conf.
+LIMITS = {
+    "nofile": ("Max open files", 1),
+    "nproc": ("Max processes", 1),
+    "memlock": ("Max locked memory", 1024),
+    "stack": ("Max stack size", 1024),
+    "core": ("Max core file size", 1024),
+    "data": ("Max data size", 1024),
+    "fsize": ("Max file size", 1024),
+    "as": ("Max address space", 1024),
+}
+# An account that only the * lines reach, to stand for any ordinary login.
+_ANYONE = "nobody"
+
+
+def read(host: Host, keys: list[str], everything: bool) -> dict[str, Instance]:
+    if not host.exists("/proc/self/limits") or facts.system(host) != "Linux":
+        return {}
+    keys = sorted({*keys, *(LIMITS if everything else ())})
+    instances = {LOGIN: _login(host, keys)}
+    for service in registry.all_services(host):
+        instances[service.name] = _service(host, service, keys)
+    return instances
+
+
+def lines(text: str) -> Iterator[list[str]]:
+    """Domain, type, item and value of each line of a limits.conf."""
+    for line in text.splitlines():
+        fields = line.partition("#")[0].split()
+        if len(fields) >= 4:
+            yield [fields[0], fields[1].lower(), fields[2].lower(), fields[3]]
+
+
+def _login(host: Host, keys: list[str]) -> Instance:
+    def ask() -> str:
+        if os.geteuid() != 0:
+            return host.read("/proc/self/limits") or ""
+        return host.run(["runuser", "-u", _ANYONE, "--", "cat", "/proc/self/limits"]).out
+
+    user = _ANYONE if os.geteuid() == 0 else pwd.getpwuid(os.geteuid()).pw_name
+    settings = {
+        key: _observe(key, lambda key: _from_pam(host, user, key), lambda: host.once(LOGIN, ask)) for key in keys
+    }
+    for seen in settings.values():
+        seen["traits"], seen["evidence"] = {"needs": "nothing"}, f"asked of a new session of {user}"
+    return {
+        "product": "kernel",
+        "info": {"domain": "*"},
+        "settings": settings,
+        "destinations": {"limits_login": _last_in(host, FOLDER, ".conf")},
+    }
+
+
+def _service(host: Host, service: Service, keys: list[str]) -> Instance:
+    def ask() -> str:
+        table = host.read(f"/proc/{service.pid}/limits") if service.pid else None
+        if table is None:
+            raise HostError(f"{service.name} is not running")
+        return table
+
+    def stored(key: str) -> Observation:
+        if key in service.limit_overrides:
+            return {"stored": service.limit_overrides[key][0], "source": service.limit_overrides[key][1]}
+        return _from_unit(host, service.unit, key) if service.unit else _from_pam(host, service.user or _ANYONE, key)
+
+    if service.unit:
+        others = [os.path.basename(path) for path in systemd.drop_ins(host, service.unit)]
+        destinations = {"limits_unit": _last_in(host, f"/etc/systemd/system/{service.unit}.d", ".conf", others)}
+    else:
+        name = re.sub(r"\W", "_", service.name)
+        destinations = {"limits_login": {"path": f"{FOLDER}/zzz-tiertune-{name}.conf"}}
+    return {
+        "product": "kernel",
+        "service": [service.product, service.name],
+        "tier": service.tier,
+        "info": {"domain": service.user, "unit": service.unit, "environment": service.limit_environment},
+        "settings": {key: _observe(key, stored, ask) for key in keys},
+        "destinations": destinations,
+    }
+
+
+def _last_in(host: Host, folder: str, suffix: str, others: list[str] | None = None) -> Destination:
+    names = host.names(folder)
+    rivals = [name for name in (*names, *(others or ())) if not name.startswith("zzz-tiertune-")]
+    ours = [f"{folder}/{name}" for name in names if files.is_ours(name, suffix)]
+    return {"path": f"{folder}/{files.last_name(rivals, suffix)}", "replaces": ours}
+
+
+def _observe(key: str, stored: Callable[[str], Observation], table: Callable[[], str]) -> Observation:
+    if key not in LIMITS:
+        return {"status": "unsupported", "detail": f"the limits are {', '.join(LIMITS)}"}
+    seen: Observation = {}
+    try:
+        seen.update(stored(key))
+    except HostError as error:
+        seen["stored_error"] = str(error)
+    try:
+        row = re.search(rf"^{LIMITS[key][0]}\s+(\S+)", table(), re.MULTILINE)
+        if not row:
+            raise HostError(f"the process has no limit named {LIMITS[key][0]}")
+        seen["running"] = _in_units(key, row[1])
+    except HostError as error:
+        seen["running_error"] = str(error)
+    return seen
+
+
+def _in_units(key: str, text: str) -> str:
+    match = re.fullmatch(r"(\d+)([KMGT]?)", text)
+    if not match:
+        return "unlimited" if text == "infinity" else text
+    return str(int(match[1]) * 1024 ** " KMGT".index(match[2] or " ") // LIMITS[key][1])
+
+
+def _from_unit(host: Host, unit: str, key: str) -> Observation:
+    directive = f"Limit{key.upper()}"
+    found = [(value, path) for name, value, path in systemd.service_directives(host, unit) if name == directive]
+    if found and found[-1][0]:
+        return {"stored": _in_units(key, found[-1][0].partition(":")[0]), "source": found[-1][1]}
+    names = ",".join(f"DefaultLimit{name.upper()}Soft" for name in LIMITS)
+    shown = host.once("default limits", lambda: host.run(["systemctl", "show", f"--property={names}"]).out)
+    default = re.search(rf"^Default{directive}Soft=(\S+)", shown, re.MULTILINE)
+    return {"stored": _in_units(key, default[1]), "source": "systemd's default"} if default else {"stored": None}
+
+
+def _from_pam(host: Host, user: str, key: str) -> Observation:
+    """As pam_limits decides: a user's own line beats a group's, which beats *; then the last; soft within hard."""
+    paths = [
+        "/etc/security/limits.conf",
+        *systemd.merged_folders(host, [FOLDER, "/usr/etc/security/limits.d"], ".conf"),
+    ]
+    best: dict[str, tuple[int, str, str]] = {}
+    for path in paths:
+        for domain, kind, item, value in lines(host.read(path) or ""):
+            rank = _rank(domain, user) if item == key else 0
+            for side in ("soft", "hard") if kind == "-" else (kind,):
+                if rank and rank >= best.get(side, (0,))[0]:
+                    best[side] = (rank, "unlimited" if value in ("-1", "infinity") else value, path)
+    if "soft" not in best:
+        return {"stored": None}
+    _, value, path = min(best.values(), key=lambda found: int(found[1]) if found[1].isdigit() else float("inf"))
+    return {"stored": value, "source": path}
+
+
+def _rank(domain: str, user: str) -> int:
+    if domain.startswith("@"):
+        try:
+            group = grp.getgrnam(domain[1:])
+            return 2 if user in group.gr_mem or pwd.getpwnam(user).pw_gid == group.gr_gid else 0
+        except KeyError:  # a line for a group that does not exist reaches nobody
+            return 0
+    return 3 if domain == user else 1 if domain == "*" else 0

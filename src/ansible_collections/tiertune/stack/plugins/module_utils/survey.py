@@ -1,0 +1,55 @@
+"""One visit's reading: facts, services, and stored and running values for each layer asked for."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from . import facts, journal, registry
+from .host import Host
+from .model import READING_FORMAT, HostError, Instance
+
+
+def read(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
+    """`layers` maps each layer to its keys, `everything` asks for all that a layer has, and `journal`
+    adds what tiertune holds on this host, so that settings which left the baseline are read too."""
+    reading: dict[str, Any] = {
+        "format": READING_FORMAT,
+        "time": time.time(),
+        "facts": facts.gather(host),
+        "services": [],
+        "layers": {},
+        "errors": {},
+    }
+    for product in list(host.options.get("products", ())):
+        try:
+            reading["services"] += [asdict(service) for service in registry.services(host, product)]
+        except (HostError, OSError) as error:
+            reading["errors"][product] = str(error)
+            host.options["products"].remove(product)
+
+    keys = {layer: set(names) for layer, names in request["layers"].items()}
+    if request.get("journal"):
+        entries = journal.entries(host)
+        reading["history"] = [journal.outline(entry) for entry in entries]
+        reading["held"], reading["touched"] = journal.held(entries), journal.touched(entries)
+        reading["drained"] = journal.drained(host)
+        reading["addresses"] = facts.addresses(host)
+        for layer, instances in reading["touched"].items():
+            keys.setdefault(layer, set()).update(key for touched in instances.values() for key in touched)
+
+    # Readers that share one tool launch between layers look here for the other layers' keys.
+    host.options["requested"] = {layer: sorted(names) for layer, names in keys.items()}
+    for layer, names in host.options["requested"].items():
+        try:
+            reading["layers"][layer] = read_layer(host, layer, names, bool(request.get("everything")))
+        except (HostError, OSError) as error:
+            reading["errors"][layer] = str(error)
+    return reading
+
+
+def read_layer(host: Host, layer: str, keys: list[str], everything: bool = False) -> dict[str, Instance]:
+    instances: dict[str, Instance] = registry.load("readers", layer).read(host, keys, everything)
+    return instances

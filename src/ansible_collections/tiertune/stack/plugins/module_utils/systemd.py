@@ -1,0 +1,61 @@
+"""Unit files and their drop-ins, read from disk as the next start will see them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .host import Host
+
+UNIT_FOLDERS = (
+    "/etc/systemd/system.control",
+    "/etc/systemd/system",
+    "/run/systemd/system",
+    "/run/systemd/generator",
+    "/usr/local/lib/systemd/system",
+    "/usr/lib/systemd/system",
+    "/lib/systemd/system",
+    "/run/systemd/generator.late",
+)
+
+
+def present(host: Host) -> bool:
+    return host.exists("/run/systemd/system")
+
+
+def merged_folders(host: Host, folders: list[str], suffix: str) -> list[str]:
+    """The files of several .d folders in reading order: by name, an earlier folder hiding a later one."""
+    by_name: dict[str, str] = {}
+    for folder in folders:
+        for name in host.names(folder):
+            if name.endswith(suffix) and not name.startswith("."):
+                by_name.setdefault(name, f"{folder}/{name}")
+    return [by_name[name] for name in sorted(by_name)]
+
+
+def drop_ins(host: Host, unit: str) -> list[str]:
+    stem = _names(unit)[-1].rpartition(".")[0]
+    prefixes = [f"{stem[: index + 1]}.service" for index in reversed(range(len(stem))) if stem[index] == "-"]
+    names = [*_names(unit), *prefixes, "service"]
+    return merged_folders(host, [f"{folder}/{name}.d" for name in names for folder in UNIT_FOLDERS], ".conf")
+
+
+def unit_file(host: Host, unit: str) -> str | None:
+    paths = (f"{folder}/{name}" for name in _names(unit) for folder in UNIT_FOLDERS)
+    return next(filter(host.exists, paths), None)
+
+
+def service_directives(host: Host, unit: str) -> Iterator[tuple[str, str, str]]:
+    """Name, value and file of each line in the unit's [Service] sections, in the order that they apply."""
+    for path in filter(None, [unit_file(host, unit), *drop_ins(host, unit)]):
+        section = ""
+        for line in map(str.strip, (host.read(path) or "").replace("\\\n", " ").splitlines()):
+            if line.startswith("["):
+                section = line
+            elif section == "[Service]" and "=" in line and line[0] not in "#;":
+                name, _, value = line.partition("=")
+                yield name.strip(), value.strip(), path
+
+
+def _names(unit: str) -> list[str]:
+    template, at, _ = unit.partition("@")
+    return [unit, f"{template}@.service"] if at else [unit]

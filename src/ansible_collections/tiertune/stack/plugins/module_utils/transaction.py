@@ -1,0 +1,172 @@
+"""One step of a change: journal it, replace files, validate, activate; on any failure, put it all back."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from . import files, journal, registry
+from .host import Host
+from .journal import Entry
+from .model import FileEdit, HostError, Target
+from .writer import Tokens, Writer
+
+
+def change(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
+    notes = recover(host)
+    writer = registry.writer(host, request["product"])
+    writer.may_interrupt = request["may_interrupt"]
+    targets = [Target(**target) for target in request["targets"]]
+    edits = _effective(host, [*(FileEdit(**edit) for edit in request["files"]), *writer.edits(targets)])
+    entry = _new_entry(host, request, targets, edits, writer.capture(targets))
+    journal.save(host, entry)
+    replaced = False
+    try:
+        writer.vet(targets, _stage(host, entry, edits))
+        replaced = True
+        for edit in edits:
+            if edit.content is None:
+                files.remove(host, edit.path)
+            else:
+                files.publish(host, edit.path)
+        host.forget()
+        writer.validate(targets)
+        writer.write(targets)
+        writer.restore(_paired(targets, entry["released"]))
+        writer.activate(targets)
+        journal.save(host, {**entry, "status": journal.APPLIED})
+    except (HostError, OSError) as error:
+        try:
+            _put_back_files(host, entry)
+            if replaced:
+                _put_back_values(host, entry, writer)
+            journal.discard(host, entry)
+        except (HostError, OSError) as second:
+            raise HostError(f"{error}; putting it back failed too ({second}), and the next run will retry") from error
+        raise HostError(f"{error}; this step was put back") from error
+    return {"number": entry["number"], "files": [edit.path for edit in edits], "notes": notes + writer.notes}
+
+
+def undo(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
+    """Undoes these entries, newest first. One that is undone already is passed over."""
+    notes = recover(host)
+    history = reversed(journal.entries(host))
+    chosen = [
+        entry for entry in history if entry["number"] in request["numbers"] and entry["status"] == journal.APPLIED
+    ]
+    edited = edited_since(host, chosen)
+    if edited and not request.get("force"):
+        raise HostError(f"edited since tiertune wrote it: {', '.join(edited)}; use --force to overwrite")
+    for entry in chosen:
+        journal.save(host, {**entry, "status": journal.UNDOING})
+        notes += _finish_undo(host, entry, request["may_interrupt"])
+    return {"notes": notes}
+
+
+def edited_since(host: Host, newest_first: list[Entry]) -> list[str]:
+    """The files in which undoing these entries would overwrite someone else's edit."""
+    current: dict[str, str | None] = {}
+    edited = set()
+    for entry in newest_first:
+        for file in entry["files"]:
+            path, before = file["path"], file["before"] and file["before"]["sha256"]
+            now = current[path] if path in current else files.digest(files.encode(host.read(path)))
+            if now not in (file["after"], before):
+                edited.add(path)
+            current[path] = before
+    return sorted(edited)
+
+
+def recover(host: Host) -> list[str]:
+    """Puts back any step that a crash cut short."""
+    notes = []
+    for entry in reversed(journal.entries(host)):
+        if entry["status"] in (journal.STARTED, journal.UNDOING):
+            notes += [f"put back an unfinished step of change {entry['change']}", *_finish_undo(host, entry, False)]
+    return notes
+
+
+def _finish_undo(host: Host, entry: Entry, may_interrupt: bool) -> list[str]:
+    writer = registry.writer(host, entry["product"])
+    writer.may_interrupt = may_interrupt
+    _put_back_files(host, entry)
+    _put_back_values(host, entry, writer)
+    journal.save(host, {**entry, "status": journal.UNDONE, "undone_at": time.time()})
+    return writer.notes
+
+
+def _put_back_files(host: Host, entry: Entry) -> None:
+    for file in reversed(entry["files"]):
+        files.remove(host, files.staged_path(file["path"]))
+        if files.resolve(host, file["path"]) != file["path"]:
+            raise HostError(f"{file['path']} has become a link since tiertune wrote it")
+        files.put_back(host, file["path"], file["before"])
+    for folder in reversed(entry["folders"]):
+        if host.exists(folder) and not host.names(folder):
+            os.rmdir(host.real(folder))
+    host.forget()
+
+
+def _put_back_values(host: Host, entry: Entry, writer: Writer) -> None:
+    targets = [Target(**target) for target in entry["targets"]]
+    writer.restore(_paired(targets, entry["captured"]))
+    writer.activate(targets)
+
+
+def _paired(targets: list[Target], tokens: Mapping[str, Tokens]) -> list[tuple[Target, Tokens]]:
+    pairs = [(target, tokens[journal.target_id(asdict(target))]) for target in targets]
+    return [pair for pair in pairs if pair[1]]
+
+
+def _effective(host: Host, edits: list[FileEdit]) -> list[FileEdit]:
+    """The edits that change something, by their real paths; the last one for a path wins."""
+    by_path = {}
+    for edit in edits:
+        edit.path = files.resolve(host, edit.path)
+        by_path[edit.path] = edit
+    return [edit for edit in by_path.values() if host.read(edit.path) != edit.content]
+
+
+def _new_entry(
+    host: Host, request: Mapping[str, Any], targets: list[Target], edits: list[FileEdit], captured: list[Tokens]
+) -> Entry:
+    history = journal.entries(host)
+    earlier = journal.held(history, "originals")
+    entry: Entry = {
+        "format": journal.JOURNAL_FORMAT,
+        "number": history[-1]["number"] + 1 if history else 1,
+        "status": journal.STARTED,
+        "time": time.time(),
+        "product": request["product"],
+        **{name: request["run"][name] for name in ("change", "by", "baseline")},
+        "targets": [asdict(target) for target in targets],
+        "folders": files.missing_folders(host, (edit.path for edit in edits if edit.content is not None)),
+        "files": [
+            {"path": e.path, "before": files.capture(host, e.path), "after": files.digest(files.encode(e.content))}
+            for e in edits
+        ],
+        **{part: {} for part in ("hold", "captured", "originals", "released")},
+    }
+    for target, tokens in zip(targets, captured):
+        name = journal.target_id(asdict(target))
+        originals = {**tokens, **earlier.get(target.layer, {}).get(target.instance, {})}
+        entry["hold"][name], entry["captured"][name] = target.hold, tokens
+        entry["originals"][name] = {key: token for key, token in originals.items() if key in target.hold}
+        entry["released"][name] = {key: token for key, token in originals.items() if key in target.drop}
+    return entry
+
+
+def _stage(host: Host, entry: Entry, edits: list[FileEdit]) -> dict[str, str]:
+    for folder in entry["folders"]:
+        files.make_folder(host, folder)
+    staged = {}
+    for edit, file in zip(edits, entry["files"]):
+        content = files.encode(edit.content)
+        if content is not None:
+            asked = {name: value for name, value in asdict(edit).items() if value is not None}
+            how = {"mode": 0o644, "uid": -1, "gid": -1, **(file["before"] or {}), **asked}
+            staged[edit.path] = files.stage(host, edit.path, content, how["mode"], how["uid"], how["gid"])
+    return staged

@@ -1,0 +1,105 @@
+"""What the collection's action plugins share."""
+
+from __future__ import annotations
+
+import signal
+import subprocess
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ansible import constants
+from ansible.errors import AnsibleError
+from ansible.plugins.action import ActionBase
+
+from . import reports, transport
+from .errors import TiertuneError
+from .fleet import Visit
+from .literals import plain
+from .options import Options
+from .result import CLEAN, Result
+from .runstore import RunStore
+
+
+class Action(ActionBase):  # type: ignore[misc]  # Ansible ships no types
+    """Subclasses write `perform`; a TiertuneError becomes a failed task with its message."""
+
+    _supports_check_mode = True
+
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        super().run(tmp, task_vars)
+        self.variables = task_vars or {}
+        self.host = plain(self.variables["inventory_hostname"])
+        self.store = RunStore(constants.DEFAULT_LOCAL_TMP)
+        try:
+            return self.perform(self._task.args)
+        except TiertuneError as error:
+            return {"failed": True, "msg": str(error)}
+
+    def perform(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def variable(self, name: str) -> Any:
+        return plain(self._templar.template(self.variables.get(name)))
+
+    def call(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        return transport.call(self, self.variables, request, self.store.get("program", default=""))
+
+    def visit(self, request: Mapping[str, Any], seconds: int) -> Visit:
+        """Reads the host. Never fails: what went wrong belongs in the report."""
+        try:
+            with _time_limit(seconds):
+                return Visit(self.call(request))
+        except transport.Unreachable as error:
+            return Visit(error=str(error), unreachable=True)
+        except (TiertuneError, AnsibleError) as error:
+            return Visit(error=str(error))
+
+    def publish(self, result: Result, options: Options) -> dict[str, Any]:
+        """Writes the report whatever the outcome, and gives the task's own result."""
+        if options.result_file:
+            write_report(options.result_file, reports.render(result, "json"))
+        if options.output:
+            write_report(options.output, reports.render(result, options.format))
+        stats = {name: result[name] for name in ("command", "exit_code", "summary", "errors")}
+        outcome: dict[str, Any] = {
+            "ansible_stats": {"data": {"tiertune": stats}, "per_host": False, "aggregate": False}
+        }
+        if not options.result_file or options.fail:
+            outcome["msg"] = reports.render(result, "table").splitlines()
+        return {**outcome, **stats, "failed": options.fail and result["exit_code"] != CLEAN}
+
+
+def write_report(path: str, text: str) -> None:
+    try:
+        Path(path).write_text(text, encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        raise TiertuneError(f"cannot write {path}: {error.strerror}") from error
+
+
+class _Overdue(BaseException):
+    """Not an Exception, or the connection plugin would retry."""
+
+
+@contextmanager
+def _time_limit(seconds: int) -> Iterator[None]:
+    """A task's own `timeout` would count the host as failed, and leave its ssh running."""
+
+    def overdue(*_: object) -> None:
+        raise _Overdue
+
+    previous = signal.signal(signal.SIGALRM, overdue)
+    signal.alarm(seconds)
+    try:
+        yield
+    except _Overdue as error:
+        for frame, _ in traceback.walk_tb(error.__traceback__):
+            for value in frame.f_locals.values():
+                if isinstance(value, subprocess.Popen):
+                    value.kill()
+        raise transport.Unreachable(f"no answer within {seconds} s") from None
+    finally:
+        signal.alarm(0)
+        signal.signal(signal.SIGALRM, previous)

@@ -1,0 +1,262 @@
+"""The one comparison of wanted, stored and running, shared by check, plan and apply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from ..module_utils.model import Instance, Observation
+from . import catalogue, wanted
+from .baseline import Entry, Waiver, parse_pattern
+from .catalogue import WAITING, Setting
+from .errors import TiertuneError, nearest
+from .fleet import Fleet, Reading, Visit
+from .inventory import HostSpec, stack_data
+from .layers import hook
+from .wanted import Wanted
+
+STATES = (
+    "unreachable",
+    "unreadable",
+    "drift",
+    "pending_restart",
+    "not_persistent",
+    "unsupported",
+    "waived",
+    "skipped",
+    "ok",
+)
+DIFFERING = ("drift", "pending_restart", "not_persistent", "unsupported")
+
+
+@dataclass
+class Row:
+    """One setting of one instance on one host."""
+
+    host: str
+    layer: str
+    instance: str
+    element: str | None
+    wanted: Wanted
+    seen: Observation
+    state: str
+    waiver: Waiver | None = None  # set only while it is in force
+
+    @property
+    def key(self) -> str:
+        """With its element, as writers and journals name it."""
+        return catalogue.with_element(self.wanted.setting.name, self.element)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something wrong that is not one setting's value: a broken rule, a dead selector, an expired waiver."""
+
+    id: str
+    severity: str  # error, warning or note
+    message: str
+    hosts: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
+    fix: str | None = None
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass
+class Comparison:
+    fleet: Fleet
+    visits: Mapping[str, Visit]
+    rows: list[Row] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # mistakes in the input: nothing may be applied
+    failures: dict[str, list[str]] = field(default_factory=dict)  # by host: what could not be read
+    unmatched_layers: list[str] = field(default_factory=list)
+
+
+def state_of(want: Wanted, seen: Observation) -> str:
+    if "status" in seen:
+        return seen["status"]
+    if "stored_error" in seen or "running_error" in seen:
+        return "unreadable"
+    stored, running = want.met_by(seen.get("stored")), want.met_by(seen.get("running"))
+    if running:
+        return "ok" if stored else "not_persistent"
+    return "pending_restart" if stored and needs_of(want.setting, seen, seen.get("stored")) in WAITING else "drift"
+
+
+def needs_of(setting: Setting, seen: Observation, value: str | None) -> str:
+    """What it takes to bring this value into force."""
+    if setting.lowering_needs and wanted.lower(setting, value, seen.get("running")):
+        return setting.lowering_needs
+    return setting.needs
+
+
+def compare(fleet: Fleet, visits: Mapping[str, Visit], today: date | None = None) -> Comparison:
+    return _Comparer(fleet, visits, today or date.today()).run()
+
+
+def scopes(fleet: Fleet, visits: Mapping[str, Visit]) -> dict[str, dict[str, Any]]:
+    """What each host's expressions see."""
+    facts = {name: host_facts(spec, visits.get(name, Visit()).reading) for name, spec in fleet.specs.items()}
+    # Declared counts only: with discovered ones, --limit or a dead host would change what its peers want.
+    stacks = stack_data(fleet.specs.values(), {name: spec.clones or 1 for name, spec in fleet.specs.items()})
+    return {name: {"host": facts[name], "stack": stacks[spec.stacks]} for name, spec in fleet.specs.items()}
+
+
+def host_facts(spec: HostSpec, reading: Reading | None) -> dict[str, Any]:
+    facts = reading["facts"] if reading else {}
+    found = sum(service["tier"] == "app" for service in reading["services"]) if reading else 0
+    return {
+        "name": spec.name,
+        **{name: facts.get(name) for name in ("system", "architecture", "os_family", "container")},
+        "memory_mb": spec.memory_mb or facts.get("memory_mb"),
+        "cpus": spec.cpus or facts.get("cpus"),
+        "clones": spec.clones or found or 1,
+        "tiers": list(spec.tiers),
+    }
+
+
+def observations(instance: Instance, name: str) -> Iterator[tuple[str | None, Observation]]:
+    """Each element's observation of a setting, or the one observation of a setting without elements."""
+    if "error" in instance:
+        yield None, {"stored_error": instance["error"], "running_error": instance["error"]}
+        return
+    seen = instance["settings"].get(name, {"stored_error": "it was not read", "running_error": "it was not read"})
+    yield from seen["elements"].items() if "elements" in seen else [(None, seen)]
+
+
+class _Comparer:
+    def __init__(self, fleet: Fleet, visits: Mapping[str, Visit], today: date) -> None:
+        self.fleet, self.today = fleet, today
+        self.result = Comparison(fleet, visits)
+        self.scopes = scopes(fleet, visits)
+        self.offered: dict[Entry, None] = {}
+        self.reached: set[Entry] = set()
+        self.sized: dict[Any, Wanted] = {}
+        self.errors: dict[str, list[str]] = {}
+
+    def run(self) -> Comparison:
+        layers_named: set[str] = set()
+        layers_seen: set[str] = set()
+        for host in self.fleet.selected:
+            by_layer: dict[str, list[Entry]] = {}
+            for entry in self.fleet.entries(host):
+                by_layer.setdefault(entry.layer, []).append(entry)
+            layers_named.update(by_layer)
+            reading = self.result.visits[host].reading
+            if reading is None:
+                self.result.failures[host] = [str(self.result.visits[host].error)]
+                continue
+            self._note_failures(host, reading)
+            for layer, entries in by_layer.items():
+                instances = reading["layers"].get(layer, {})
+                if instances:
+                    layers_seen.add(layer)
+                    self.offered.update(dict.fromkeys(entry for entry in entries if entry.selector or entry.element))
+                for name, instance in instances.items():
+                    self._compare_instance(host, layer, name, instance, entries)
+        self.result.unmatched_layers = sorted(layers_named - layers_seen)
+        self._report_unknown_names()
+        self._report_dead_selectors()
+        self._report_expired_waivers()
+        for message, hosts in self.errors.items():
+            more = f" and {len(set(hosts)) - 1} more" if len(set(hosts)) > 1 else ""
+            self.result.errors.append(f"{message} (on {hosts[0]}{more})")
+        return self.result
+
+    def _note_failures(self, host: str, reading: Reading) -> None:
+        failures = [f"{part}: {error}" for part, error in reading["errors"].items()]
+        found = {service["product"] for service in reading["services"]} | set(reading["errors"])
+        for product in self.fleet.specs[host].products or ():
+            if product not in found:
+                failures.append(f"{product} is in tiertune_products, but was not found")
+        if failures:
+            self.result.failures[host] = failures
+
+    def _compare_instance(self, host: str, layer: str, name: str, instance: Instance, entries: list[Entry]) -> None:
+        spec = catalogue.layer(layer)
+        by_name: dict[str, list[Entry]] = {}
+        for entry in entries:
+            selected = wanted.selects(entry.selector, name) if entry.selector else not instance.get("by_selector_only")
+            if selected and entry.tier in ("all", instance.get("tier", entry.tier)):
+                by_name.setdefault(entry.name, []).append(entry)
+        rows: dict[str, Row] = {}
+        for key, candidates in by_name.items():
+            for element, seen in observations(instance, key):
+                reaching = [
+                    entry
+                    for entry in candidates
+                    if not entry.element or element is None or wanted.selects(entry.element, element)
+                ]
+                self.reached.update(entry for entry in reaching if entry.selector or entry.element)
+                if winning := wanted.winners(reaching):
+                    try:
+                        want = self._size(host, spec.setting(key).informed_by(seen.get("traits", {})), winning)
+                    except TiertuneError as error:
+                        self.errors.setdefault(str(error), []).append(host)
+                    else:
+                        row = self._row(host, layer, name, element, want, seen)
+                        rows[row.key] = row
+        if (derive := hook(layer, "derive")) and "error" not in instance:
+            for want in derive({key: row.wanted for key, row in rows.items()}, instance):
+                for element, seen in observations(instance, want.setting.name):
+                    row = self._row(host, layer, name, element, want, seen)
+                    rows.setdefault(row.key, row)
+        self.result.rows += rows.values()
+
+    def _size(self, host: str, setting: Setting, entries: list[Entry]) -> Wanted:
+        if any("{" in (text or "") for entry in entries for text in (entry.value, entry.min, entry.max)):
+            return wanted.size(setting, entries, self.scopes[host])
+        key = (setting, *entries)
+        if key not in self.sized:
+            self.sized[key] = wanted.size(setting, entries, {})
+        return self.sized[key]
+
+    def _row(self, host: str, layer: str, instance: str, element: str | None, want: Wanted, seen: Observation) -> Row:
+        row = Row(host, layer, instance, element, want, seen, state_of(want, seen))
+        row.waiver = waiver_for(self.fleet, host, layer, instance, row.key, self.today)
+        if row.waiver and row.state in DIFFERING:
+            row.state = "waived"
+        return row
+
+    def _report_unknown_names(self) -> None:
+        """A name that neither the catalogue nor any host's product knows is a typo, not a finding."""
+        strangers = [row for row in self.result.rows if not row.wanted.setting.known]
+        real = {(row.layer, row.key) for row in strangers if row.seen.get("status") != "unsupported"}
+        for row in {row.wanted.entry: row for row in strangers if (row.layer, row.key) not in real}.values():
+            name = row.wanted.setting.name
+            hint = nearest(name, [*row.seen.get("similar", ()), *catalogue.layer(row.layer).settings])
+            self.result.errors.append(f"{row.wanted.entry.origin}: unknown {row.layer} setting {name}{hint}")
+
+    def _report_dead_selectors(self) -> None:
+        # Hosts that were left out or did not answer may be the ones that a selector is for.
+        unseen = [name for name in self.fleet.specs if self.result.visits.get(name, Visit()).reading is None]
+        excused = {entry for name in unseen for entry in self.fleet.entries(name) if entry.selector or entry.element}
+        for entry in self.offered:
+            if entry not in self.reached and entry not in excused and not entry.dropped:
+                name = (
+                    f"{entry.layer}[{entry.selector}].{entry.key}" if entry.selector else f"{entry.layer}.{entry.key}"
+                )
+                self._finding("selector-unmatched", f"{name} matches nothing on any host", entry)
+
+    def _report_expired_waivers(self) -> None:
+        baselines = {id(found): found for host, found in self.fleet.baselines.items() if host in self.result.visits}
+        for waiver in dict.fromkeys(waiver for found in baselines.values() for waiver in found.waivers):
+            if waiver.expires < self.today:
+                subject = waiver.setting or waiver.rule
+                self._finding(
+                    "waiver-expired", f"the waiver for {subject} ({waiver.reason}) expired on {waiver.expires}", waiver
+                )
+
+    def _finding(self, name: str, message: str, cause: Entry | Waiver) -> None:
+        self.result.findings.append(Finding(name, "error", message, file=cause.origin.file, line=cause.origin.line))
+
+
+def waiver_for(fleet: Fleet, host: str, layer: str, instance: str, key: str, today: date) -> Waiver | None:
+    for waiver in fleet.baselines[host].waivers if host in fleet.baselines else ():
+        in_force = waiver.setting and waiver.expires >= today and waiver.covers_host(host, fleet.specs[host].groups)
+        if in_force and parse_pattern(str(waiver.setting)).matches(layer, instance, key):
+            return waiver
+    return None

@@ -1,0 +1,79 @@
+"""The hosts of a run with their baselines, and what to ask each host for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from . import baseline, catalogue
+from .baseline import Baseline, Entry
+from .errors import TiertuneError
+from .inventory import HostSpec, known_products
+
+Reading = dict[str, Any]
+
+
+@dataclass
+class Visit:
+    """What came of visiting one host: a reading, or why there is none."""
+
+    reading: Reading | None = None
+    error: str | None = None
+    unreachable: bool = False
+
+
+@dataclass
+class Fleet:
+    specs: dict[str, HostSpec]  # the whole inventory, because stacks are summed whatever --limit says
+    selected: list[str]  # the hosts that this run visits
+    baselines: dict[str, Baseline] = field(default_factory=dict)  # by host
+
+    def entries(self, host: str) -> list[Entry]:
+        spec = self.specs[host]
+        tiers = ("all", *spec.tiers)
+        listed = self.baselines[host].entries if host in self.baselines else []
+        return [*(entry for entry in listed if entry.tier in tiers), *spec.overrides]
+
+    def products(self, host: str) -> list[str]:
+        """The products to look for on a host."""
+        declared = self.specs[host].products
+        return list(known_products() if declared is None else declared)
+
+    def request(self, host: str, everything: bool = False) -> dict[str, Any]:
+        products = self.products(host)
+        layers: dict[str, set[str]] = {name: set() for name in catalogue.layer_names()} if everything else {}
+        for entry in self.entries(host):
+            if not entry.dropped:
+                layers.setdefault(entry.layer, set()).add(entry.name)
+        here = {"kernel", *products}
+        return {
+            "op": "read",
+            "layers": {
+                name: sorted(keys) for name, keys in layers.items() if here & set(catalogue.layer(name).products)
+            },
+            "everything": everything,
+            "options": {**self.specs[host].options, "products": products},
+        }
+
+
+def assemble(specs: Iterable[HostSpec], selected: list[str], baseline_required: bool = True) -> Fleet:
+    """Loads each distinct baseline once."""
+    fleet = Fleet({spec.name: spec for spec in specs}, selected)
+    loaded: dict[tuple[str, str], Baseline] = {}
+    for spec in fleet.specs.values():
+        if spec.baseline:
+            key = (spec.baseline, spec.folder)
+            if key not in loaded:
+                loaded[key] = baseline.load(
+                    spec.baseline, Path() if Path(spec.baseline).is_file() else Path(spec.folder)
+                )
+            fleet.baselines[spec.name] = loaded[key]
+    if not selected:
+        raise TiertuneError("no host matched: check the inventory and --limit")
+    bare = [name for name in selected if name not in fleet.baselines and not fleet.specs[name].overrides]
+    if baseline_required and bare:
+        names = ", ".join(bare[:5]) + (f" and {len(bare) - 5} more" if len(bare) > 5 else "")
+        raise TiertuneError(f"no baseline for {names}: give -b, or set tiertune_baseline in the inventory")
+    return fleet

@@ -1,0 +1,69 @@
+"""Settings given as Ansible variables: tiertune_overrides, or a role's own. They are never evaluated again."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from . import baseline, catalogue
+from .baseline import Entry
+from .errors import Origin, TiertuneError
+from .yamlsource import Node
+
+# Settings from variables beat those of any baseline file.
+OVERRIDE_DEPTH = 1000
+
+
+def literal_entries(layers: Mapping[str, Any], origin: Origin) -> tuple[Entry, ...]:
+    entries = baseline.tier_entries("all", _node(layers, "", origin), literal=True)
+    for heading, settings in layers.items():
+        layer = catalogue.named_layer(heading.partition("[")[0].strip())
+        for key, value in (settings or {}).items():
+            # Ansible makes True of on, yes and true alike, which is harmless only where they mean the same.
+            if isinstance(value, bool) and layer.setting(key).type in ("string", "list"):
+                raise TiertuneError(f"{key}: Ansible's YAML read this text as a boolean; quote it", origin)
+    return tuple(replace(entry, depth=OVERRIDE_DEPTH) for entry in entries)
+
+
+def plain(value: Any) -> Any:
+    """Without Ansible's tags and lazy containers, so that it pickles and is never templated again."""
+    if isinstance(value, Mapping):
+        return {plain(key): plain(child) for key, child in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, int | float):
+        return int(value) if isinstance(value, int) else float(value)
+    return "".join(str(value))
+
+
+def _node(value: Any, name: str, origin: Origin) -> Node:
+    if isinstance(value, Mapping):
+        return Node({plain(key): _node(child, str(key), origin) for key, child in value.items()}, origin)
+    if isinstance(value, list | tuple):
+        return Node([_node(item, name, origin) for item in value], origin)
+    if value is None or isinstance(value, bool):
+        return Node(None if value is None else str(value).lower(), origin)
+    typed = None if isinstance(value, str) else _as_typed(value)
+    if typed is not None and typed != str(value):
+        raise TiertuneError(f"{name}: Ansible's YAML read {typed} as {value}; quote it", origin)
+    return Node(str(plain(value)), origin)
+
+
+def _as_typed(value: Any) -> str | None:
+    """The characters in the YAML file that a number came from: 0027 arrives as 23, and 1:30 as 90."""
+    # Ansible has no public way to ask where a value came from; a unit test guards this import.
+    from ansible._internal._datatag._tags import Origin as Tag
+
+    tag = Tag.get_tag(value)
+    if not (tag and tag.path and tag.line_num and tag.col_num and Path(tag.path).is_file()):
+        return None
+    lines = Path(tag.path).read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    if lines[0].startswith("$ANSIBLE_VAULT"):
+        return None
+    match = re.match(r"[-+.\d][\w.:+-]*", "".join(lines[tag.line_num - 1 : tag.line_num])[tag.col_num - 1 :])
+    return match[0] if match else None

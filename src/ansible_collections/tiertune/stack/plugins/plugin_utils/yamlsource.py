@@ -1,0 +1,101 @@
+"""YAML as it was typed: every scalar stays text and keeps its line, and a repeated key is an error."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from .errors import Origin, TiertuneError
+from .textfile import MEGABYTE, read_text
+
+MAX_DEPTH = 32
+MAX_NODES = 200_000
+_NULLS = ("", "~", "null", "Null", "NULL")
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+@dataclass
+class Node:
+    """A mapping's values carry their key's line."""
+
+    value: str | list[Node] | dict[str, Node] | None
+    origin: Origin
+
+    def mapping(self, what: str) -> dict[str, Node]:
+        if self.value is None:
+            return {}
+        if not isinstance(self.value, dict):
+            raise TiertuneError(f"{what} must be a mapping of `name: value` lines", self.origin)
+        return self.value
+
+    def items(self) -> list[Node]:
+        """A list, or one thing as a list of one."""
+        if self.value is None:
+            return []
+        return self.value if isinstance(self.value, list) else [self]
+
+    def text(self, what: str) -> str:
+        if not isinstance(self.value, str):
+            raise TiertuneError(f"{what} must be a single value", self.origin)
+        return self.value
+
+
+def load(path: str | Path) -> Node:
+    return parse(read_text(path, MEGABYTE), str(path))
+
+
+def parse(text: str, name: str) -> Node:
+    try:
+        _refuse_deep_nesting(text, name)
+        root = yaml.compose(text, Loader=_Loader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        line = mark.line if mark else 0
+        hint = "; indent with spaces, not tabs" if "\t" in "".join(text.split("\n")[line : line + 1]) else ""
+        problem = " ".join(filter(None, (error.context, error.problem)))
+        raise TiertuneError(f"not valid YAML: {problem}{hint}", Origin(name, line + 1)) from error
+    except yaml.YAMLError as error:
+        raise TiertuneError(f"not valid YAML: {str(error).splitlines()[0]}", Origin(name)) from error
+    return Node(None, Origin(name, 1)) if root is None else _Converter(name).convert(root, root, 0)
+
+
+def _refuse_deep_nesting(text: str, name: str) -> None:
+    """Done on events, because composing recurses."""
+    depth = 0
+    for event in yaml.parse(text, Loader=_Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise TiertuneError(f"nested more than {MAX_DEPTH} deep", Origin(name, event.start_mark.line + 1))
+
+
+class _Converter:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.count = 0
+
+    def convert(self, node: yaml.Node, anchor: yaml.Node, depth: int) -> Node:
+        origin = Origin(self.name, anchor.start_mark.line + 1)
+        self.count += 1
+        if depth > MAX_DEPTH or self.count > MAX_NODES:
+            raise TiertuneError(f"aliases expand to more than {MAX_NODES} values or {MAX_DEPTH} levels", origin)
+        if isinstance(node, yaml.ScalarNode):
+            return Node(None if not node.style and node.value in _NULLS else node.value, origin)
+        if isinstance(node, yaml.SequenceNode):
+            return Node([self.convert(item, item, depth + 1) for item in node.value], origin)
+        own: dict[str, Node] = {}
+        merged: dict[str, Node] = {}
+        for key, value in node.value:
+            where = Origin(self.name, key.start_mark.line + 1)
+            if not isinstance(key, yaml.ScalarNode):
+                raise TiertuneError('a name must be plain text; put an expression in quotes: "{{ ... }}"', where)
+            if key.value in own:
+                raise TiertuneError(f"{key.value} is given twice (first on line {own[key.value].origin.line})", where)
+            child = self.convert(value, key, depth + 1)
+            if key.value == "<<":
+                for source in reversed(child.items()):
+                    merged.update(source.mapping("what << merges"))
+            else:
+                own[key.value] = child
+        return Node({**merged, **own}, origin)

@@ -1,0 +1,1 @@
+"""The tiertune command, its labs and its experiments."""

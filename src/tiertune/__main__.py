@@ -1,0 +1,5 @@
+import sys
+
+from tiertune.cli import main
+
+sys.exit(main())

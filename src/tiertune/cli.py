@@ -1,0 +1,50 @@
+"""The tiertune command: a thin front to the collection's playbooks."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+
+# Each is a module in tiertune.commands with add_arguments(parser) and run(arguments) -> exit code.
+COMMANDS = {
+    "check": "report drift from the baseline; changes nothing",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # argparse's own 2 would read as "findings".
+        self.exit(1, f"{self.format_usage()}{self.prog}: error: {message}\n")
+
+
+def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
+    """Only the commands in `wanted` are imported, to keep start-up short."""
+    parser = _Parser(prog="tiertune", description="Deploy, tune and check three-tier Java stacks.")
+    parser.epilog = "Exit codes: 0 clean, 2 findings, 1 error."
+    parser.add_argument("--version", action="version", version=f"tiertune {version('tiertune')}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if name in wanted:
+            module = importlib.import_module(f"tiertune.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    arguments = build_parser(words[:1]).parse_args(words)
+    try:
+        return int(arguments.run(arguments))
+    except TiertuneError as error:
+        print(f"tiertune: {error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("tiertune: interrupted", file=sys.stderr)
+    return 1

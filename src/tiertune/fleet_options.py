@@ -1,0 +1,84 @@
+"""The options that say which hosts and which baseline, and the running of a playbook with them."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import result
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune import playbooks
+
+DEFAULT_LAB = "lab"
+# Handed to Ansible as they are: flags, and whether each takes a value.
+_ANSIBLE_OPTIONS = (
+    (("-l", "--limit"), True),
+    (("-u", "--user"), True),
+    (("-c", "--connection"), True),
+    (("-f", "--forks"), True),
+    (("-e", "--extra-vars"), True),
+    (("--private-key",), True),
+    (("--ssh-common-args",), True),
+    (("-k", "--ask-pass"), False),
+    (("--become",), False),
+    (("--become-user",), True),
+    (("--become-method",), True),
+    (("--become-password-file",), True),
+    (("-K", "--ask-become-pass"), False),
+    (("--vault-id",), True),
+    (("--vault-password-file",), True),
+    (("-J", "--ask-vault-pass"), False),
+)
+
+
+def lab_folder(name: str) -> Path:
+    return Path(os.environ.get("TIERTUNE_HOME", ".tiertune")).absolute() / "labs" / name
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-i", "--inventory", action="append", help="any Ansible inventory; without it, the lab")
+    parser.add_argument("--name", default=DEFAULT_LAB, help="which lab, without -i (default: %(default)s)")
+    parser.add_argument("-b", "--baseline", help="a shipped name or a file; overrides tiertune_baseline")
+    parser.add_argument("--timeout", type=int, metavar="SECONDS", help="give up on a host after this long (120)")
+    parser.add_argument("-v", "--verbose", action="count", default=0, help="show Ansible's own output")
+    ansible = parser.add_argument_group("as for ansible-playbook")
+    for flags, takes_value in _ANSIBLE_OPTIONS:
+        ansible.add_argument(*flags, action="append" if takes_value else "store_true")
+
+
+def inventories(arguments: argparse.Namespace) -> list[str]:
+    if arguments.inventory:
+        for source in arguments.inventory:
+            if "," not in source and not Path(source).exists():
+                raise TiertuneError(f"there is no inventory at {source}")
+        return list(arguments.inventory)
+    path = lab_folder(arguments.name) / "inventory.yml"
+    if not path.exists():
+        raise TiertuneError(f"there is no lab named {arguments.name} here: run `tiertune up`, or give -i INVENTORY")
+    return [str(path)]
+
+
+def ansible_arguments(arguments: argparse.Namespace) -> list[str]:
+    words = [f"--inventory={source}" for source in inventories(arguments)]
+    for flags, takes_value in _ANSIBLE_OPTIONS:
+        given = getattr(arguments, flags[-1][2:].replace("-", "_"))
+        if given:
+            words += [f"{flags[-1]}={value}" for value in given] if takes_value else [flags[-1]]
+    return words
+
+
+def run_playbook(
+    playbook: str, arguments: argparse.Namespace, variables: Mapping[str, Any], check_mode: bool = False
+) -> result.Result:
+    """Always gives a result, so that a report is written whatever the outcome. `variables` lack the prefix."""
+    given = {"baseline": arguments.baseline, "timeout": arguments.timeout, **variables}
+    prefixed = {f"tiertune_{name}": value for name, value in given.items() if value not in (None, False, [])}
+    try:
+        words = ansible_arguments(arguments) + (["--check"] if check_mode else [])
+    except TiertuneError as error:
+        return result.failed(arguments.command, str(error))
+    outcome = playbooks.run(playbook, words, prefixed, arguments.verbose)
+    return outcome or result.failed(arguments.command, "no host was read: Ansible stopped early, or matched no host")

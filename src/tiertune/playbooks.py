@@ -1,0 +1,57 @@
+"""Runs the collection's playbooks, and takes their outcome from the result document."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils.catalogue import COLLECTION
+
+COLLECTIONS_ROOT = COLLECTION.parents[2]
+
+
+class _Dumper(yaml.SafeDumper):
+    """Marks all text !unsafe, so that Ansible never treats a path or a change id as a template."""
+
+
+_Dumper.add_representer(str, lambda dumper, text: dumper.represent_scalar("!unsafe", text, style='"'))
+
+
+def environment() -> dict[str, str]:
+    """Ours comes first among collections; the rest of the user's Ansible configuration stays in force."""
+    others = os.environ.get("ANSIBLE_COLLECTIONS_PATH", "~/.ansible/collections:/usr/share/ansible/collections")
+    return {
+        "ANSIBLE_PIPELINING": "true",
+        **os.environ,
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}",
+        "ANSIBLE_COLLECTIONS_PATH": f"{COLLECTIONS_ROOT}{os.pathsep}{others}",
+        "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true",
+        "ANSIBLE_INVENTORY_UNPARSED_FAILED": "true",
+    }
+
+
+def run(
+    playbook: str, ansible_arguments: Sequence[str], variables: Mapping[str, Any], verbose: int = 0
+) -> dict[str, Any] | None:
+    """The playbook's result document, or None if Ansible stopped before writing one (it has said why)."""
+    with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
+        result_file, variables_file = Path(folder, "result.json"), Path(folder, "variables.yml")
+        given = {**variables, "tiertune_result_file": str(result_file), "tiertune_fail": False}
+        variables_file.write_text(yaml.dump(given, Dumper=_Dumper), encoding="utf-8")
+        command = [sys.executable, "-m", "ansible.cli.playbook", f"tiertune.stack.{playbook}"]
+        command += [*ansible_arguments, "--extra-vars", f"@{variables_file}"]
+        settings = environment()
+        if verbose > 1:
+            command.append("-" + "v" * (verbose - 1))
+        elif not verbose:
+            settings["ANSIBLE_STDOUT_CALLBACK"] = "tiertune.stack.stages"
+        subprocess.run(command, env=settings, stdout=sys.stderr.fileno(), check=False)
+        return json.loads(result_file.read_text(encoding="utf-8")) if result_file.exists() else None
