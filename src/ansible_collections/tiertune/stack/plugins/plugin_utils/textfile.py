@@ -10,7 +10,7 @@ from .errors import Origin, TiertuneError
 MEGABYTE = 2**20
 
 
-def read_text(path: str | Path, limit: int) -> str:
+def read_text(path: str | Path, limit: int, errors: str = "strict") -> str:
     """UTF-8 with or without a BOM, or UTF-16 with one; any line ends come back as newlines."""
     origin = Origin(str(path))
     try:
@@ -21,7 +21,8 @@ def read_text(path: str | Path, limit: int) -> str:
     if len(data) > limit:
         raise TiertuneError(f"is larger than {limit // MEGABYTE} MB", origin)
     try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if wide else "utf-8-sig", errors)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise TiertuneError("is not UTF-8 or UTF-16 text; save it as UTF-8", Origin(str(path), line)) from error
