@@ -27,7 +27,7 @@ _FLAGS = ("ignore_case", "fractions", "capacity", "elements")
 @dataclass(frozen=True)
 class Setting:
     name: str
-    type: str = "auto"  # integer, number, boolean, size, duration, enum, integers, list, string, auto
+    type: str = "auto"  # integer, number, boolean, size, duration, enum, integers, list, string, path, auto
     needs: str = "restart"
     why: str = ""
     unit: str | None = None  # what a bare number counts: 4kB, ms, s

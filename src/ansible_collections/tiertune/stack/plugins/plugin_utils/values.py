@@ -45,7 +45,7 @@ class BadValue(ValueError):
 def meaning(setting: Setting, text: str) -> Meaning:
     text = text.strip()
     lowered = text.lower()
-    if lowered in (word.lower() for word in setting.unlimited):
+    if lowered.partition("(")[0] in (word.lower() for word in setting.unlimited):
         return math.inf
     for word in setting.words:
         # AUTOMATIC(1024) is AUTOMATIC: the figure is the product's own choice of the moment.
@@ -65,6 +65,8 @@ def meaning(setting: Setting, text: str) -> Meaning:
         return _number(text, whole=setting.type == "integer")
     if setting.type == "list":
         return ",".join(sorted(filter(None, re.split(r"[\s,]+", lowered))))
+    if setting.type == "path":
+        return text.rstrip("/") or text
     if setting.type == "auto":
         return _guess(text)
     return lowered if setting.ignore_case else text
@@ -118,6 +120,8 @@ def in_bytes(setting: Setting, text: str) -> str | None:
     """A count of pages as people think of it ("256 MB"); None for anything else."""
     if setting.type != "size" or _unit(setting) == 1 or not text.strip().isdigit():
         return None
+    if 0 < int(text) <= int(setting.extra.get("percent_up_to", 0)):
+        return f"{int(text)}% of memory"
     size = float(int(text) * _unit(setting))
     power = min(4, int(math.log(size, 1024))) if size else 0
     return f"{size / 1024**power:.4g} {('B', 'kB', 'MB', 'GB', 'TB')[power]}"
