@@ -14,6 +14,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import Tiert
 # Each is a module in tiertune.commands with add_arguments(parser) and run(arguments) -> exit code.
 COMMANDS = {
     "check": "report drift from the baseline; changes nothing",
+    "import": "make a baseline from saved files, command output or live hosts",
 }
 
 
