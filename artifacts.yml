@@ -1,0 +1,16 @@
+---
+# What the controller downloads for hosts. Each is kept in the artifact folder and verified before use.
+version: 1
+artifacts:
+  openliberty:
+    version: 25.0.0.12
+    maven: io/openliberty/openliberty-runtime/25.0.0.12/openliberty-runtime-25.0.0.12.zip
+    sha256: 62b6addb32c3813b7aff9a2f3d193639edc05e79de929e016263c78dc3615557
+  postgresql_jdbc:
+    version: 42.7.8
+    maven: org/postgresql/postgresql/42.7.8/postgresql-42.7.8.jar
+    sha256: 2a32a9dcbc42d67a50ad3a0de5efd102c8d2be46720045f2cbd6689f160ab7c7
+  db2_jcc:
+    version: 12.1.2.0
+    maven: com/ibm/db2/jcc/12.1.2.0/jcc-12.1.2.0.jar
+    sha256: b19afdd4eb354c933f39bfbe239b21f1a132aa9113d885db73dc573495523dba

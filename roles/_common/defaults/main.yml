@@ -1,0 +1,3 @@
+---
+_common_package_source: "{{ tiertune_package_source | default('host') }}"
+_common_firewall: "{{ tiertune_firewall | default(true) }}"

@@ -1,0 +1,12 @@
+#!/bin/sh
+# Each argument is a TCP port or a range. No reload, which would drop rules that others added at run time.
+set -eu
+firewall-cmd --state >/dev/null 2>&1 || exit 0
+for port in "$@"; do
+    for when in "" --permanent; do
+        if ! firewall-cmd --quiet $when --query-port="$port/tcp"; then
+            firewall-cmd --quiet $when --add-port="$port/tcp"
+            echo "opened $port $when"
+        fi
+    done
+done

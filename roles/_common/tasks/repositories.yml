@@ -1,0 +1,30 @@
+---
+- name: Find the package manager
+  ansible.builtin.setup:
+    gather_subset: ["!all", "!min", pkg_mgr]
+  when: ansible_facts.pkg_mgr is undefined
+
+- name: Install packages with apt
+  ansible.builtin.apt:
+    name: "{{ _common_packages }}"
+    install_recommends: false
+    cache_valid_time: 86400
+    policy_rc_d: 101
+  when: ansible_facts.pkg_mgr == 'apt'
+
+# The zypper module is not part of ansible-core.
+- name: Install packages with zypper
+  ansible.builtin.command:
+    argv: "{{ ['zypper', '--non-interactive', 'install', '--no-recommends', '--'] + _common_packages }}"
+  environment:
+    LC_ALL: C
+  register: _common_zypper
+  changed_when: "'Nothing to do' not in _common_zypper.stdout"
+  # 102 and 103 are successes: a reboot is advised, or zypper updated itself.
+  failed_when: _common_zypper.rc not in [0, 102, 103]
+  when: ansible_facts.pkg_mgr == 'zypper'
+
+- name: Install packages
+  ansible.builtin.package:
+    name: "{{ _common_packages }}"
+  when: ansible_facts.pkg_mgr not in ['apt', 'zypper']
