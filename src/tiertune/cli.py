@@ -13,6 +13,9 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import Tiert
 
 # Each is a module in tiertune.commands with add_arguments(parser) and run(arguments) -> exit code.
 COMMANDS = {
+    "plan": "show what apply would change, and what that would interrupt",
+    "apply": "bring hosts to their baseline",
+    "rollback": "undo one change, from the journal on each host",
     "check": "report drift from the baseline; changes nothing",
     "import": "make a baseline from saved files, command output or live hosts",
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ansible.errors import AnsibleError
@@ -13,6 +14,7 @@ from ..plugin_utils.errors import TiertuneError
 from ..plugin_utils.inventory import host_spec
 from ..plugin_utils.literals import plain
 from ..plugin_utils.options import Options, read_options
+from ..plugin_utils.rollout import runs
 
 
 class ActionModule(Action):
@@ -27,11 +29,14 @@ class ActionModule(Action):
             specs = [
                 host_spec(name, self.variables["hostvars"][name]) for name in plain(self.variables["groups"]["all"])
             ]
+            if command == "rollback":  # the journals say what to do, and a broken baseline must not stand in the way
+                specs = [replace(spec, baseline=None, overrides=()) for spec in specs]
             hosts = fleet.assemble(specs, plain(self.variables["ansible_play_hosts_all"]), command != "rollback")
         except (TiertuneError, AnsibleError) as error:
             return {**self.publish(result.failed(command, str(error)), options), "failed": True, "msg": str(error)}
         self.store.put("command", command)
         self.store.put("options", options)
+        self.store.put("run", runs.new_run(options.change or "(being planned)"))
         self.store.put("fleet", hosts)
         self.store.put("program", transport.agent_program())
         for host in hosts.selected:

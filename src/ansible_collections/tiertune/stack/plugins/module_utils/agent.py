@@ -41,12 +41,13 @@ def _change(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
     signal.signal(signal.SIGHUP, lambda *_: None)
     if request["op"] == "release":
         lock.release(host, request["run"])
-        return {}
+        return survey.read(host, request) if request.get("then_read") else {}
     try:
         with lock.step(host, request["run"], request.get("breaking")):
             if request["op"] == "begin":
                 notes = transaction.recover(host)
-                return {**survey.read(host, request), "notes": notes}
+                reading = survey.read(host, request) if request["then_read"] else {}
+                return {**reading, "notes": notes, "revision": journal.revision(journal.entries(host))}
             steps = {
                 "change": transaction.change,
                 "undo": transaction.undo,

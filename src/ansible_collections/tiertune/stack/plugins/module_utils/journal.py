@@ -68,6 +68,33 @@ def touched(history: list[Entry]) -> ByInstance:
     return result
 
 
+def revision(history: list[Entry]) -> list[int]:
+    """Differs after any change or rollback."""
+    return [len(history), sum(entry["status"] == APPLIED for entry in history)]
+
+
+def edited_since(host: Host, history: list[Entry]) -> list[str]:
+    """The files in which undoing these entries would overwrite someone else's edit."""
+    current: dict[str, str | None] = {}
+    edited = set()
+    for entry in reversed(history):
+        for file in entry["files"]:
+            path, before = file["path"], file["before"] and file["before"]["sha256"]
+            now = current[path] if path in current else files.digest(files.encode(host.read(path)))
+            if now not in (file["after"], before):
+                edited.add(path)
+            current[path] = before
+    return sorted(edited)
+
+
+def edited_by_change(host: Host, history: list[Entry]) -> dict[str, list[str]]:
+    by_change: dict[str, list[Entry]] = {}
+    for entry in history:
+        if entry["status"] == APPLIED:
+            by_change.setdefault(entry["change"], []).append(entry)
+    return {change: edited_since(host, own) for change, own in by_change.items()}
+
+
 def outline(entry: Entry) -> Entry:
     """An entry without file contents, for plans and listings."""
     summary = {name: entry.get(name) for name in ("number", "status", "change", "by", "baseline", "time", "product")}

@@ -36,6 +36,7 @@ def read(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
         reading["history"] = [journal.outline(entry) for entry in entries]
         reading["held"], reading["touched"] = journal.held(entries), journal.touched(entries)
         reading["drained"] = journal.drained(host)
+        reading["edited"] = journal.edited_by_change(host, entries) if request.get("edited") else {}
         reading["addresses"] = facts.addresses(host)
         for layer, instances in reading["touched"].items():
             keys.setdefault(layer, set()).update(key for touched in instances.values() for key in touched)

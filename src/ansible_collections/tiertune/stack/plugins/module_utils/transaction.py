@@ -21,6 +21,7 @@ def change(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
     writer.may_interrupt = request["may_interrupt"]
     targets = [Target(**target) for target in request["targets"]]
     edits = _effective(host, [*(FileEdit(**edit) for edit in request["files"]), *writer.edits(targets)])
+    notes += _overwritten(host, edits)
     entry = _new_entry(host, request, targets, edits, writer.capture(targets))
     journal.save(host, entry)
     replaced = False
@@ -57,7 +58,7 @@ def undo(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
     chosen = [
         entry for entry in history if entry["number"] in request["numbers"] and entry["status"] == journal.APPLIED
     ]
-    edited = edited_since(host, chosen)
+    edited = journal.edited_since(host, chosen[::-1])
     if edited and not request.get("force"):
         raise HostError(f"edited since tiertune wrote it: {', '.join(edited)}; use --force to overwrite")
     for entry in chosen:
@@ -66,18 +67,14 @@ def undo(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
     return {"notes": notes}
 
 
-def edited_since(host: Host, newest_first: list[Entry]) -> list[str]:
-    """The files in which undoing these entries would overwrite someone else's edit."""
-    current: dict[str, str | None] = {}
-    edited = set()
-    for entry in newest_first:
-        for file in entry["files"]:
-            path, before = file["path"], file["before"] and file["before"]["sha256"]
-            now = current[path] if path in current else files.digest(files.encode(host.read(path)))
-            if now not in (file["after"], before):
-                edited.add(path)
-            current[path] = before
-    return sorted(edited)
+def _overwritten(host: Host, edits: list[FileEdit]) -> list[str]:
+    applied = (entry for entry in journal.entries(host) if entry["status"] == journal.APPLIED)
+    last = {file["path"]: file["after"] for entry in applied for file in entry["files"]}
+    return [
+        f"{edit.path} had been edited by hand; the journal keeps that version, and rollback restores it"
+        for edit in edits
+        if edit.path in last and files.digest(files.encode(host.read(edit.path))) not in (last[edit.path], None)
+    ]
 
 
 def recover(host: Host) -> list[str]:

@@ -7,7 +7,6 @@ import subprocess
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from ansible import constants
@@ -21,6 +20,7 @@ from .literals import plain
 from .options import Options
 from .result import CLEAN, Result
 from .runstore import RunStore
+from .textfile import write_text
 
 
 class Action(ActionBase):  # type: ignore[misc]  # Ansible ships no types
@@ -45,7 +45,8 @@ class Action(ActionBase):  # type: ignore[misc]  # Ansible ships no types
         return plain(self._templar.template(self.variables.get(name)))
 
     def call(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        return transport.call(self, self.variables, request, self.store.get("program", default=""))
+        delegated = self.variables.get("ansible_delegated_vars", {}).get(self._task.delegate_to)
+        return transport.call(self, delegated or self.variables, request, self.store.get("program", default=""))
 
     def visit(self, request: Mapping[str, Any], seconds: int) -> Visit:
         """Reads the host. Never fails: what went wrong belongs in the report."""
@@ -60,9 +61,9 @@ class Action(ActionBase):  # type: ignore[misc]  # Ansible ships no types
     def publish(self, result: Result, options: Options) -> dict[str, Any]:
         """Writes the report whatever the outcome, and gives the task's own result."""
         if options.result_file:
-            write_report(options.result_file, reports.render(result, "json"))
+            write_text(options.result_file, reports.render(result, "json"))
         if options.output:
-            write_report(options.output, reports.render(result, options.format))
+            write_text(options.output, reports.render(result, options.format))
         stats = {name: result[name] for name in ("command", "exit_code", "summary", "errors")}
         outcome: dict[str, Any] = {
             "ansible_stats": {"data": {"tiertune": stats}, "per_host": False, "aggregate": False}
@@ -70,13 +71,6 @@ class Action(ActionBase):  # type: ignore[misc]  # Ansible ships no types
         if not options.result_file or options.fail:
             outcome["msg"] = reports.render(result, "table").splitlines()
         return {**outcome, **stats, "failed": options.fail and result["exit_code"] != CLEAN}
-
-
-def write_report(path: str, text: str) -> None:
-    try:
-        Path(path).write_text(text, encoding="utf-8", errors="backslashreplace")
-    except OSError as error:
-        raise TiertuneError(f"cannot write {path}: {error.strerror}") from error
 
 
 class _Overdue(BaseException):

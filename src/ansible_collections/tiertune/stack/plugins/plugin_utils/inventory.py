@@ -34,6 +34,8 @@ class HostSpec:
     cpus: int | None = None
     overrides: tuple[Entry, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    address: str | None = None  # as the other tiers reach it
+    drains_itself: bool = False  # it has tiertune_drain_tasks
 
     @property
     def tiers(self) -> tuple[str, ...]:
@@ -81,6 +83,8 @@ def host_spec(name: str, variables: Mapping[str, Any]) -> HostSpec:
         cpus=_count(ours.get("cpus"), origin("cpus")),
         overrides=literal_entries(variables.get("tiertune_overrides") or {}, origin("overrides")),
         options=ours.get("options", {}),
+        address=plain(variables.get("tiertune_address") or variables.get("ansible_host")),
+        drains_itself="tiertune_drain_tasks" in variables,
     )
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from .catalogue import TIERS
-from .errors import TiertuneError, nearest
+from .errors import TiertuneError
 
 
 @dataclass
@@ -26,9 +27,7 @@ class Options:
     allow_outage: bool = False  # restart a clone that cannot be drained, or is the last healthy one
     health_timeout: int = 180
     drain_timeout: int = 30
-    drain_tasks: str = ""  # task files for another balancer
-    health_tasks: str = ""
-    readmit_tasks: str = ""
+    batch: str = ""  # hosts at a time after the canary: a count or a percentage
     force: bool = False  # roll back over a file that was edited since
     break_lock: bool = False
 
@@ -40,17 +39,16 @@ def read_options(lookup: Callable[[str], Any]) -> Options:
         if value is not None:
             setattr(options, name, _converted(f"tiertune_{name}", value, getattr(options, name)))
     options.restart = restart_tiers(options.restart)
+    if not re.fullmatch(r"([1-9]\d*%?)?", options.batch):
+        raise TiertuneError(f"the batch must be a count of hosts or a percentage, not {options.batch}")
     return options
 
 
 def restart_tiers(names: list[str]) -> list[str]:
     for name in names:
         if name not in (*TIERS, "all"):
-            raise TiertuneError(f"{name} is not a tier{nearest(name, TIERS) or f'; the tiers are {ALL_TIERS}'}")
+            raise TiertuneError(f"{name} is not a tier; the tiers are {', '.join(TIERS)}, or all")
     return list(TIERS) if "all" in names else names
-
-
-ALL_TIERS = ", ".join(TIERS)
 
 
 def _converted(name: str, value: Any, default: Any) -> Any:

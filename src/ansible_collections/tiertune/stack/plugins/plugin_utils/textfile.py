@@ -27,3 +27,10 @@ def read_text(path: str | Path, limit: int, errors: str = "strict") -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise TiertuneError("is not UTF-8 or UTF-16 text; save it as UTF-8", Origin(str(path), line)) from error
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_text(path: str | Path, text: str) -> None:
+    try:
+        Path(path).write_text(text, encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        raise TiertuneError(f"cannot write {path}: {error.strerror}") from error

@@ -52,10 +52,10 @@ def parse(text: str, name: str) -> Node:
         root = yaml.compose(text, Loader=_Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        line = mark.line if mark else 0
+        line = getattr(mark, "line", 0)
         hint = "; indent with spaces, not tabs" if "\t" in "".join(text.split("\n")[line : line + 1]) else ""
         problem = " ".join(filter(None, (error.context, error.problem)))
-        raise TiertuneError(f"not valid YAML: {problem}{hint}", Origin(name, line + 1)) from error
+        raise TiertuneError(f"not valid YAML: {problem}{hint}", XX) from error
     except yaml.YAMLError as error:
         raise TiertuneError(f"not valid YAML: {str(error).splitlines()[0]}", Origin(name)) from error
     return Node(None, Origin(name, 1)) if root is None else _Converter(name).convert(root, root, 0)

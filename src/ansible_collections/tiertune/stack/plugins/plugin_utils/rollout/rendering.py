@@ -7,9 +7,9 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from ..module_utils.model import Target
-from .errors import TiertuneError
-from .layers import hook
+from ...module_utils.model import Target
+from ..errors import TiertuneError
+from ..layers import hook
 
 NOTICE = "Managed by tiertune: change the baseline, not this file."
 _JINJA = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True)

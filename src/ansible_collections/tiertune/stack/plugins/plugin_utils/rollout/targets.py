@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ..module_utils.model import Instance, Observation, Target
-from . import catalogue
-from .catalogue import WAITING, Setting
-from .compare import Row, needs_of, observations
-from .fleet import Reading
-from .layers import hook
-from .wanted import same
+from ...module_utils.model import Instance, Observation, Target
+from .. import catalogue
+from ..catalogue import WAITING, Setting
+from ..compare import Row, needs_of, observations
+from ..fleet import Reading
+from ..layers import hook
+from ..wanted import same
 
 # Whether a run may touch (layer, instance, key): --only and waivers say no.
 Scope = Callable[[str, str, str], bool]
@@ -25,6 +25,7 @@ class Work:
     product: str
     # Settings that are stored already but not running: key -> (stored value, what it needs).
     waiting: dict[str, tuple[str | None, str]] = field(default_factory=dict)
+    seen: dict[str, Observation] = field(default_factory=dict)  # what was read for those
 
     @property
     def writes(self) -> bool:
@@ -54,6 +55,12 @@ def observed(instance: Instance, layer: str, key: str) -> tuple[Setting, Observa
     gone: Observation = {"status": "unsupported"}
     seen = dict(observations(instance, name)).get(element, gone)
     return spec.setting(name).informed_by(seen.get("traits", {})), seen
+
+
+def each_element(instance: Instance, layer: str, name: str) -> Iterator[tuple[str, Setting, Observation]]:
+    for element, _ in observations(instance, name):
+        key = catalogue.with_element(name, element)
+        yield key, *observed(instance, layer, key)
 
 
 def awaits_restart(setting: Setting, seen: Observation) -> str | None:
@@ -90,7 +97,7 @@ def _instance_work(reading: Reading, layer: str, name: str, rows: list[Row], in_
             # The value that returns is not known yet, so allow for it being lower.
             target.before[key], target.needs[key] = seen, setting.lowering_needs or setting.needs
         elif started and touched > started and (needs := awaits_restart(setting, seen)):
-            work.waiting[key] = (seen.get("stored"), needs)
+            work.waiting[key], work.seen[key] = (seen.get("stored"), needs), seen
 
     order = {key: index for index, key in enumerate(catalogue.layer(layer).settings)}
     for part in ("hold", "change"):
@@ -111,7 +118,7 @@ def _add_row(work: Work, row: Row) -> None:
     if stored_ok and running_ok:
         return
     if stored_ok and needs in WAITING:
-        work.waiting[key] = (value, needs)
+        work.waiting[key], work.seen[key] = (value, needs), seen
         return
     target.hold[key] = target.change[key] = value
     target.before[key], target.needs[key] = seen, needs

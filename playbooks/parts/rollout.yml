@@ -1,0 +1,92 @@
+---
+- name: Read the hosts and plan
+  hosts: "{{ tiertune_hosts | default('all') }}"
+  gather_facts: false
+  strategy: ansible.builtin.linear
+  tasks:
+    - name: Load the baselines
+      tiertune.stack.prepare:
+        command: "{{ _tiertune_command }}"
+      run_once: true
+
+    - name: Read stored and running values, and the journal
+      tiertune.stack.survey:
+
+    - name: Plan
+      tiertune.stack.plan:
+      register: _tiertune_plan
+      run_once: true
+
+    - name: Tell the later plays their hosts
+      ansible.builtin.set_fact:
+        _tiertune_route: "{{ _tiertune_plan.route }}"
+      delegate_to: localhost
+      delegate_facts: true
+      run_once: true
+
+- name: Lock the hosts that will change
+  hosts: "{{ hostvars.localhost._tiertune_route.locking | default('!all', true) }}"
+  gather_facts: false
+  tasks:
+    - name: Lock the host
+      tiertune.stack.step:
+        do: lock
+
+- name: Kernels
+  ansible.builtin.import_playbook: stage.yml
+  vars:
+    _tiertune_stage: kernel
+    _tiertune_title: Kernels
+
+- name: Databases
+  ansible.builtin.import_playbook: stage.yml
+  vars:
+    _tiertune_stage: db
+    _tiertune_title: Databases
+
+- name: Gateways
+  ansible.builtin.import_playbook: stage.yml
+  vars:
+    _tiertune_stage: gateway
+    _tiertune_title: Gateways
+
+- name: Application servers
+  ansible.builtin.import_playbook: stage.yml
+  vars:
+    _tiertune_stage: app
+    _tiertune_title: Application servers
+
+- name: Web servers
+  ansible.builtin.import_playbook: stage.yml
+  vars:
+    _tiertune_stage: web
+    _tiertune_title: Web servers
+
+- name: Gateways, now that the pools are smaller
+  ansible.builtin.import_playbook: stage.yml
+  vars:
+    _tiertune_stage: gateway_shrink
+    _tiertune_title: Gateways, now that the pools are smaller
+
+- name: Databases, now that the pools are smaller
+  ansible.builtin.import_playbook: stage.yml
+  vars:
+    _tiertune_stage: db_shrink
+    _tiertune_title: Databases, now that the pools are smaller
+
+- name: Read the changed hosts back
+  hosts: "{{ hostvars.localhost._tiertune_route.involved | default('!all', true) }}"
+  gather_facts: false
+  tasks:
+    - name: Read the host and unlock it
+      tiertune.stack.step:
+        do: finish
+
+- name: Report
+  hosts: "{{ tiertune_hosts | default('all') }}"
+  gather_facts: false
+  strategy: ansible.builtin.linear
+  tasks:
+    - name: Report
+      tiertune.stack.conclude:
+      run_once: true

@@ -1,0 +1,82 @@
+"""A role used on its own: its settings are a one-host baseline, planned by the same comparison."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from .. import catalogue
+from ..catalogue import TIERS
+from ..compare import Comparison, compare
+from ..errors import Origin, TiertuneError
+from ..fleet import Fleet, Reading, Visit
+from ..inventory import HostSpec
+from ..literals import literal_entries
+from ..masking import masked
+from ..options import Options
+from . import document
+from .applying import plan_host
+from .steps import HostPlanner, Plan, Step
+from .targets import host_work
+
+
+class Job:
+    def __init__(
+        self,
+        host: str,
+        product: str,
+        settings: Mapping[str, Any],
+        hints: Mapping[str, Any],
+        options: Options,
+        restart: bool,
+    ) -> None:
+        self.host, self.product = host, product
+        self.options = replace(options, restart=list(TIERS) if restart else [], rolling=False)
+        origin = Origin(f"{product}_settings")
+        by_layer = all(str(key).partition("[")[0] in catalogue.layer_names() for key in settings)
+        # A product with a layer of its own name takes that layer's settings directly.
+        layers = {product: settings} if not by_layer and product in catalogue.layer_names() else settings
+        entries = literal_entries(layers, origin)
+        self.layers = {str(key).partition("[")[0].strip().lower() for key in layers}
+        for layer in self.layers:
+            if product not in catalogue.layer(layer).products:
+                raise TiertuneError(f"{layer} is not a layer of this role", origin)
+        products = None if product == "kernel" else (product,)
+        self.fleet = Fleet({host: HostSpec(host, products=products, overrides=entries, options=hints)}, [host])
+        self.request = {**self.fleet.request(host), "journal": True}
+
+    def plan(self, reading: Reading, change: str) -> tuple[list[Step], document.Document]:
+        comparison = self._compared(reading)
+        unusable = [
+            f"{row.layer}.{row.key}: {row.seen.get('stored_error') or row.seen.get('detail') or row.state}"
+            for row in comparison.rows
+            if row.state == "unsupported" or "stored_error" in row.seen
+        ]
+        problems = [
+            *comparison.errors,
+            *comparison.failures.get(self.host, ()),
+            *(f.message for f in comparison.findings),
+        ]
+        if problems or unusable:
+            raise TiertuneError("; ".join(problems or unusable))
+        work = host_work(reading, comparison.rows, lambda layer, instance, key: layer in self.layers)
+        plan = Plan("apply", change)
+        planner = HostPlanner(plan, self.fleet, comparison.visits, self.options, self.host)
+        planner.reading = {**reading, "drained": []}  # readmitting is the rollout's business
+        plan_host(planner, [item for item in work if item.product == self.product])
+        return plan.steps.get(self.host, []), document.describe(plan, self.options)
+
+    def missed(self, reading: Reading) -> list[str]:
+        """Settings that reading back shows did not take."""
+        return [
+            masked(
+                row.key,
+                f"{row.layer}.{row.key} is stored as {row.seen.get('stored')} and runs as {row.seen.get('running')}",
+            )
+            for row in self._compared(reading).rows
+            if row.state in ("drift", "not_persistent")
+        ]
+
+    def _compared(self, reading: Reading) -> Comparison:
+        return compare(self.fleet, {self.host: Visit(reading)})

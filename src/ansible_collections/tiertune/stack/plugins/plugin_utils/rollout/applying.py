@@ -1,0 +1,131 @@
+"""Plans an apply from a comparison."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import Any
+
+from .. import catalogue
+from ..baseline import parse_pattern
+from ..compare import Comparison, Row, waiver_for
+from ..errors import TiertuneError
+from ..fleet import Reading
+from ..options import Options
+from .steps import Change, HostPlanner, Plan, Step
+from .targets import Scope, Work, awaits_restart, each_element, host_work
+
+
+def rows_in_scope(comparison: Comparison, only: list[str]) -> list[Row]:
+    patterns = [parse_pattern(text) for text in only]
+    return [
+        row
+        for row in comparison.rows
+        if not patterns or any(pattern.matches(row.layer, row.instance, row.key) for pattern in patterns)
+    ]
+
+
+def with_bystanders(request: dict[str, Any]) -> dict[str, Any]:
+    """A request that also reads whatever else a restart of these products would bring into force."""
+    products = {product for name in request["layers"] for product in catalogue.layer(name).products} - {"kernel"}
+    products &= set(request["options"]["products"])
+    others = [name for name in catalogue.layer_names() if products & set(catalogue.layer(name).products)]
+    return {
+        **request,
+        "layers": {**{name: [] for name in ("limits", *others)}, **request["layers"]},
+        "everything": True,
+    }
+
+
+def plan_apply(comparison: Comparison, options: Options, change: str) -> Plan:
+    plan = Plan("apply", change)
+    rows: dict[str, list[Row]] = {}
+    for row in comparison.rows:
+        rows.setdefault(row.host, []).append(row)
+    for host in comparison.fleet.selected:
+        reading = comparison.visits[host].reading
+        if reading:
+            try:
+                work = host_work(reading, rows.get(host, []), _scope(comparison, options, host))
+            except TiertuneError as error:
+                raise TiertuneError(f"{host}: {error}") from error
+            plan_host(HostPlanner(plan, comparison.fleet, comparison.visits, options, host), work)
+    return plan
+
+
+def plan_host(planner: HostPlanner, work: list[Work]) -> None:
+    changes = [_changes(item) for item in work]
+    everything = [change for own in changes for change in own]
+    restarts = planner.restart_steps(everything)
+    quiet: dict[tuple[str, str, bool], Step] = {}
+    for item, own in zip(work, changes, strict=True):
+        step = restarts.get(tuple(item.target.service or ()))
+        # With no service to restart, the writer itself does what interrupts, such as changing an MTU.
+        direct = [c for c in own if not c.service and c.waits and not planner.obstacle(c)]
+        for change in direct:
+            if change.action == "activate" and change.to is not None:
+                item.target.hold[change.key] = item.target.change[change.key] = change.to
+                item.target.before[change.key] = {"stored": change.stored, "running": change.running}
+                item.target.needs[change.key] = change.needs
+        if not item.writes:
+            continue
+        if step is None:
+            stage = planner.stage_of(own, item.product)
+            step = quiet.setdefault((stage, item.product, bool(direct)), Step(stage, may_interrupt=bool(direct)))
+            step.changes += [change for change in own if change.action != "activate" or change in direct]
+        step.writes.setdefault(item.product, []).append(item.target)
+    planner.finish(everything, [*quiet.values(), *restarts.values()])
+    bystanders = [
+        found for step in restarts.values() if step.may_interrupt for found in _bystanders(planner.reading, step)
+    ]
+    if bystanders:
+        planner.plan.bystanders[planner.host] = bystanders
+
+
+def _scope(comparison: Comparison, options: Options, host: str) -> Scope:
+    patterns, today = [parse_pattern(text) for text in options.only], date.today()
+
+    def in_scope(layer: str, instance: str, key: str) -> bool:
+        named = not patterns or any(pattern.matches(layer, instance, key) for pattern in patterns)
+        return named and not waiver_for(comparison.fleet, host, layer, instance, key, today)
+
+    return in_scope
+
+
+def _changes(work: Work) -> list[Change]:
+    target = work.target
+    wishes = [
+        *((key, "set", value, target.needs[key]) for key, value in target.change.items()),
+        *((key, "drop", None, target.needs[key]) for key in target.drop),
+        *((key, "activate", value, needs) for key, (value, needs) in work.waiting.items()),
+    ]
+    seen = {**work.seen, **target.before}
+    return [
+        Change(
+            target.layer,
+            target.instance,
+            key,
+            action,
+            seen[key].get("stored"),
+            seen[key].get("running"),
+            to,
+            needs,
+            target.service,
+        )
+        for key, action, to, needs in wishes
+    ]
+
+
+def _bystanders(reading: Reading, step: Step) -> list[Change]:
+    planned = {(change.layer, change.instance, change.key) for change in step.changes}
+    found = []
+    for layer, instances in reading["layers"].items():
+        for name, instance in instances.items():
+            for key in instance.get("settings", ()) if instance.get("service") == step.service_id else ():
+                for full_key, setting, seen in each_element(instance, layer, key):
+                    needs = awaits_restart(setting, seen)
+                    if needs and "running_error" not in seen and (layer, name, full_key) not in planned:
+                        stored, running = seen.get("stored"), seen.get("running")
+                        found.append(
+                            Change(layer, name, full_key, "activate", stored, running, stored, needs, step.service_id)
+                        )
+    return found

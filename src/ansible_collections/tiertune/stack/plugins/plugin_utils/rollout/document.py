@@ -1,0 +1,118 @@
+"""A plan as data: shown to the operator, saved for a change window, and compared when that window comes."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from .. import catalogue
+from ..errors import Origin, TiertuneError
+from ..masking import masked
+from ..options import Options
+from ..result import respelled
+from ..textfile import MEGABYTE, read_text
+from .steps import STAGES, Change, Plan, Step
+
+PLAN_FORMAT = 1
+# What a saved plan fixes; how fast it goes is chosen when it is applied.
+SAVED_OPTIONS = ("restart", "only", "force")
+
+Document = dict[str, Any]
+
+
+def describe(plan: Plan, options: Options) -> Document:
+    changes = []
+    for stage in STAGES:
+        for host in plan.hosts_of(stage):
+            waits = {id(change): why for change, why in plan.deferred.get(host, ())}
+            for step in plan.steps[host]:
+                for change in step.changes if step.stage == stage else ():
+                    changes.append({**_change(host, change), **_effect(change, step, waits.get(id(change)))})
+    planned = {id(change) for steps in plan.steps.values() for step in steps for change in step.changes}
+    return {
+        "format": PLAN_FORMAT,
+        "command": plan.command,
+        "change": plan.change,
+        "options": {name: getattr(options, name) for name in SAVED_OPTIONS},
+        "changes": changes,
+        "readmits": [
+            f"{host}/{step.service_id[1]}"
+            for host, steps in plan.steps.items()
+            for step in steps
+            if step.service and not step.changes
+        ],
+        "still_pending": [
+            {**_change(host, change), "waits_for": why}
+            for host, deferred in plan.deferred.items()
+            for change, why in deferred
+            if id(change) not in planned
+        ],
+        "also_activates": [_change(host, change) for host, found in plan.bystanders.items() for change in found],
+        "outages": plan.outages,
+        "fingerprints": {
+            host: _fingerprint(steps, plan.bystanders.get(host, [])) for host, steps in plan.steps.items()
+        },
+    }
+
+
+def load(path: str | Path) -> Document:
+    """The plan in a file that `plan --save` wrote."""
+    origin = Origin(str(path))
+    try:
+        saved = json.loads(read_text(path, 256 * MEGABYTE))
+    except ValueError as error:
+        raise TiertuneError(f"is not a saved plan: {error}", origin) from error
+    plan = saved.get("plan") if isinstance(saved, dict) else None
+    if not isinstance(plan, dict) or not {"format", "command", "change", "options", "fingerprints"} <= set(plan):
+        raise TiertuneError("is not a saved plan: make one with `tiertune plan --save FILE`", origin)
+    if plan["format"] != PLAN_FORMAT:
+        raise TiertuneError(f"has plan format {plan['format']}, and this tiertune reads {PLAN_FORMAT}", origin)
+    return plan
+
+
+def refuse_if_changed(saved: Document, fresh: Document) -> None:
+    then, now = saved["fingerprints"], fresh["fingerprints"]
+    changed = sorted(host for host in {*then, *now} if then.get(host) != now.get(host))
+    if changed or saved["command"] != fresh["command"]:
+        raise TiertuneError(
+            f"the plan no longer holds for {', '.join(changed) or 'this command'}: the hosts, the baseline or "
+            "--limit have changed since it was made. Nothing was applied; plan again"
+        )
+
+
+def _change(host: str, change: Change) -> dict[str, Any]:
+    setting = catalogue.layer(change.layer).setting(change.key)
+    shown = {name: getattr(change, name) for name in ("stored", "running", "to")}
+    return {
+        "host": host,
+        "instance": change.instance or None,
+        "layer": change.layer,
+        "key": change.key,
+        "action": change.action,
+        **{
+            name: None if text is None else masked(change.key, respelled(setting, text)) for name, text in shown.items()
+        },
+        "needs": change.needs,
+    }
+
+
+def _effect(change: Change, step: Step, waits_for: str | None) -> dict[str, Any]:
+    if not change.waits or waits_for:
+        return {"interrupts": None, "waits_for": waits_for}
+    how = "drained restart" if step.balancers or step.site_drain else change.needs.replace("_", " ")
+    return {
+        "interrupts": f"{how} of {step.service_id[0]}" if step.service else "this host's traffic",
+        "waits_for": None,
+    }
+
+
+def _fingerprint(steps: list[Step], bystanders: list[Change]) -> str:
+    """Covers what was read, what will be written and what will restart; not process ids or counters."""
+    parts: list[Any] = [asdict(change) for change in bystanders]
+    for step in steps:
+        holds = [(target.hold, target.destinations) for targets in step.writes.values() for target in targets]
+        parts += [step.stage, step.service_id, step.undo, holds, [asdict(change) for change in step.changes]]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,84 @@
+"""Carries out the parts of a step on one host, through the agent."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ...module_utils.model import Target
+from .. import catalogue
+from ..errors import TiertuneError
+from ..masking import masked
+from ..options import Options
+from ..transport import Refused
+from ..wanted import same
+from . import runs
+from .steps import Change, Step
+from .targets import awaits_restart, observed
+
+
+@dataclass
+class Operator:
+    call: Callable[[Mapping[str, Any]], dict[str, Any]]
+    request: dict[str, Any]  # the host's reading request, for its options
+    run: dict[str, Any]
+    options: Options
+
+    def do(self, op: str, **arguments: Any) -> dict[str, Any]:
+        return self.call({"op": op, "options": self.request["options"], "run": self.run, **arguments})
+
+    def begin(self, reading: bool) -> dict[str, Any]:
+        """Takes the host's lock, puts back any step that a crash cut short, and reads the journal."""
+        request = {**self.request, "op": "begin", "run": self.run, "journal": True, "then_read": reading}
+        try:
+            return self.call(request)
+        except Refused as refusal:
+            holder = refusal.answer.get("holder")
+            if holder and (self.options.break_lock or runs.is_dead(holder)):
+                return self.call({**request, "breaking": holder["id"]})
+            raise
+
+    def write(
+        self, product: str, targets: list[Target], files: list[dict[str, Any]], may_interrupt: bool
+    ) -> dict[str, Any]:
+        return self.do(
+            "change", product=product, targets=list(map(asdict, targets)), files=files, may_interrupt=may_interrupt
+        )
+
+    def pending(self, step: Step) -> str | None:
+        """What the step's service still needs, judged by its running values now that the files are written."""
+        if step.revive:
+            return "restart"
+        if not step.may_interrupt:
+            return None
+        needs = [awaits_restart(setting, seen) for _, setting, seen in self._read_back(step)]
+        possible = [need for need in needs if need and need != "reboot"]
+        return catalogue.strongest(possible) if possible else None
+
+    def restart(self, step: Step, needs: str) -> list[str]:
+        answer = self.do("restart", service=step.service_id, needs=needs, health_timeout=self.options.health_timeout)
+        return list(answer["notes"])
+
+    def verify(self, step: Step) -> None:
+        """After a restart, the process must be running the values that it was restarted for."""
+        for change, setting, seen in self._read_back(step):
+            checkable = change.action == "set" and change.needs != "reboot" and "running_error" not in seen
+            if checkable and not same(setting, seen.get("running"), change.to):
+                running, to = (masked(change.key, str(text)) for text in (seen.get("running"), change.to))
+                source = f" (stored in {seen['source']})" if seen.get("source") else ""
+                raise TiertuneError(f"{step} runs with {change.key} = {running}{source}, not {to}")
+
+    def _read_back(self, step: Step) -> list[tuple[Change, catalogue.Setting, Any]]:
+        layers: dict[str, list[str]] = {}
+        for change in step.changes:
+            layers.setdefault(change.layer, []).append(catalogue.layer(change.layer).split(change.key)[0])
+        reading = self.do("read", layers=layers) if layers else {}
+        found = []
+        for change in step.changes:
+            instance = reading["layers"].get(change.layer, {}).get(change.instance)
+            if instance is None:
+                cause = reading["errors"].get(change.layer, "it is gone")
+                raise TiertuneError(f"cannot read {change.layer} of {change.instance} back: {cause}")
+            found.append((change, *observed(instance, change.layer, change.key)))
+        return found

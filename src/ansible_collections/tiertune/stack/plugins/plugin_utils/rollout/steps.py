@@ -1,0 +1,182 @@
+"""A plan: steps on hosts, in stages whose order follows the direction of the change."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...module_utils.model import Target
+from .. import catalogue
+from ..catalogue import TIERS, WAITING
+from ..fleet import Fleet, Reading, Visit
+from ..options import Options
+from ..wanted import lower
+
+# What others depend on grows before them and shrinks after them.
+STAGES = ("kernel", "db", "gateway", "app", "web", "gateway_shrink", "db_shrink")
+RETREAT = "retreat"
+
+
+@dataclass
+class Change:
+    """One setting's part in a plan."""
+
+    layer: str
+    instance: str
+    key: str
+    action: str  # set, drop, restore, or activate (stored already)
+    stored: str | None
+    running: str | None
+    to: str | None  # None: whatever is stored once we have let go
+    needs: str
+    service: list[str] | None
+
+    @property
+    def waits(self) -> bool:
+        return self.needs in WAITING
+
+    @property
+    def direction(self) -> int:
+        """Up (1) or down (-1), for a capacity that other tiers draw on."""
+        setting, now = catalogue.layer(self.layer).setting(self.key), self.running or self.stored
+        return lower(setting, now, self.to) - lower(setting, self.to, now) if setting.capacity else 0
+
+
+@dataclass
+class Step:
+    stage: str
+    changes: list[Change] = field(default_factory=list)
+    writes: dict[str, list[Target]] = field(default_factory=dict)  # by product
+    undo: list[int] = field(default_factory=list)  # journal entries
+    may_interrupt: bool = False
+    service: dict[str, Any] | None = None  # as the host described it; set if it may be restarted or readmitted
+    balancers: list[str] = field(default_factory=list)
+    member: dict[str, Any] = field(default_factory=dict)  # how a balancer knows the service
+    site_drain: bool = False  # the site has tasks of its own that drain it
+    needs_drain: bool = False  # restarting it undrained takes consent
+    revive: bool = False  # restart it even though nothing is pending, because we stopped it
+
+    @property
+    def service_id(self) -> list[str]:
+        return [self.service["product"], self.service["name"]] if self.service else []
+
+    def __str__(self) -> str:
+        return " ".join(self.service_id) or ", ".join(sorted({change.layer for change in self.changes}))
+
+
+@dataclass
+class Plan:
+    command: str
+    change: str
+    steps: dict[str, list[Step]] = field(default_factory=dict)  # by host
+    deferred: dict[str, list[tuple[Change, str]]] = field(default_factory=dict)  # what stays pending, and why
+    bystanders: dict[str, list[Change]] = field(default_factory=dict)  # older values that a restart also activates
+    outages: list[str] = field(default_factory=list)  # interruptions that need consent
+    standbys: set[str] = field(default_factory=set)  # hosts that go first in their stage
+
+    def hosts_of(self, stage: str) -> list[str]:
+        hosts = [host for host, steps in self.steps.items() if any(step.stage == stage for step in steps)]
+        return sorted(hosts, key=lambda host: host not in self.standbys)
+
+
+class HostPlanner:
+    """What applying and undoing share: which services may restart, and how each is taken out of service."""
+
+    def __init__(self, plan: Plan, fleet: Fleet, visits: Mapping[str, Visit], options: Options, host: str) -> None:
+        self.plan, self.fleet, self.visits, self.options, self.host = plan, fleet, visits, options, host
+        self.reading: Reading = visits[host].reading or {}
+        self.services = {(found["product"], found["name"]): found for found in self.reading["services"]}
+
+    def obstacle(self, change: Change) -> str | None:
+        """Why this run cannot bring a waiting change into force."""
+        if change.needs == "reboot":
+            return "a reboot, which tiertune never does"
+        service = self.service_of(change.service)
+        if service and service["protected"]:
+            return f"a restart that is yours to do: {service['protected']}"
+        if service and not service["pid"]:
+            return "its next start"
+        tiers = [service["tier"]] if service else list(self.fleet.specs[self.host].tiers or TIERS)
+        if set(tiers) <= set(self.options.restart):
+            return None
+        return f"--restart {'all' if len(tiers) == len(TIERS) else ','.join(tiers)}"
+
+    def service_of(self, name: list[str] | None) -> dict[str, Any] | None:
+        return self.services.get((name[0], name[1])) if name else None
+
+    def stage_of(self, changes: list[Change], product: str) -> str:
+        service = next(filter(None, (self.service_of(change.service) for change in changes)), None)
+        if product == "kernel" or service is None or service["tier"] not in STAGES:
+            return "kernel"
+        directions = {change.direction for change in changes} - {0}
+        shrinking = f"{service['tier']}_shrink"
+        return shrinking if directions == {-1} and shrinking in STAGES else str(service["tier"])
+
+    def restart_steps(self, changes: list[Change]) -> dict[tuple[str, ...], Step]:
+        """A step for each service that may restart for these changes, or that a dead run left drained."""
+        due = [change.service for change in changes if change.service and change.waits and not self.obstacle(change)]
+        steps = {}
+        for name in dict.fromkeys(map(tuple, [*self.reading["drained"], *due])):
+            service = self.service_of(list(name))
+            if service:
+                own = [change for change in changes if change.service == list(name)]
+                step = Step(self.stage_of(own, name[0]) if own else service["tier"], own, service=service)
+                step.may_interrupt = service["tier"] in self.options.restart and not service["protected"]
+                step.revive = step.may_interrupt and not service["pid"]
+                self._arrange_drain(step, service)
+                steps[name] = step
+        return steps
+
+    def finish(self, changes: list[Change], steps: list[Step]) -> None:
+        deferred = [(change, why) for change in changes if change.waits and (why := self.obstacle(change))]
+        if deferred:
+            self.plan.deferred[self.host] = deferred
+        if steps:
+            self.plan.steps[self.host] = sorted(steps, key=lambda step: STAGES.index(step.stage))
+        if any(service["info"].get("standby") for service in self.services.values()):
+            self.plan.standbys.add(self.host)
+
+    def _arrange_drain(self, step: Step, service: dict[str, Any]) -> None:
+        if not self.options.rolling or service["tier"] not in ("app", "web"):
+            return
+        spec = self.fleet.specs[self.host]
+        declared = [self.host, *filter(None, [spec.address])]
+        step.member = {
+            "route": service["info"].get("route"),
+            "port": service["info"].get("port"),
+            "addresses": list(dict.fromkeys([*declared, *self.reading["addresses"]])),
+        }
+        stacks = set(spec.stacks_of(service["name"]))
+        for peer in self.fleet.specs.values():
+            itself = peer.name == self.host and service["tier"] == "web"
+            if "web" in peer.groups and stacks & set(peer.stacks) and not itself and self._may_balance(peer.name, step):
+                step.balancers.append(peer.name)
+        step.needs_drain = service["tier"] == "app" and step.may_interrupt and bool(service["pid"])
+        step.site_drain = spec.drains_itself
+        if step.needs_drain and not spec.drains_itself:
+            if not step.balancers:
+                self.plan.outages.append(f"{self.host}/{service['name']} is behind no balancer that can drain it")
+            elif self._is_only_member(step):
+                self.plan.outages.append(f"{self.host}/{service['name']} is the only clone of its stack")
+
+    def _members(self, web: str) -> list[dict[str, Any]] | None:
+        """None for a web host that this run has not read: it is asked when the time comes."""
+        reading = self.visits.get(web, Visit()).reading
+        if reading is None:
+            return None
+        return [member for service in reading["services"] for member in service["info"].get("members", ())]
+
+    def _may_balance(self, web: str, step: Step) -> bool:
+        members, ours = self._members(web), step.member
+        if members is None:
+            return step.service is not None and step.service["tier"] == "app"
+        return any(
+            (ours["route"] and member.get("route") == ours["route"])
+            or (member.get("host") in ours["addresses"] and str(member.get("port")) == str(ours["port"]))
+            or (web == self.host and str(member.get("port")) == str(ours["port"]))
+            for member in members
+        )
+
+    def _is_only_member(self, step: Step) -> bool:
+        return any(len(self._members(web) or ()) == 1 for web in step.balancers)

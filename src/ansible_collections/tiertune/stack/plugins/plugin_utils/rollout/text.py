@@ -1,0 +1,54 @@
+"""A plan, and the account of carrying it out, for a terminal."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..reports._text import columns, printable, some
+
+_TO = {"drop": "(its earlier value)", "restore": "(unset)", "activate": "(unset)"}
+
+
+def plan_lines(plan: dict[str, Any]) -> list[str]:
+    """Like hosts share a line."""
+    if not plan["changes"] and not plan["readmits"]:
+        lines = ["Nothing to change."]
+    else:
+        count = len({change["host"] for change in plan["changes"]})
+        verb = "Rolling back" if plan["command"] == "rollback" else "Change"
+        lines = [f"{verb} {plan['change']}: {len(plan['changes'])} settings on {count} hosts", *_table(plan["changes"])]
+    if plan["readmits"]:
+        lines.append(f"Left drained by an earlier run, and readmitted if healthy: {some(plan['readmits'])}")
+    for title, name in (
+        ("Stored already, and still waiting:", "still_pending"),
+        ("The restarts also activate:", "also_activates"),
+    ):
+        lines += [title, *_table(plan[name])] if plan[name] else []
+    lines += [f"Requests will fail: {outage}" for outage in plan["outages"]]
+    lines += [plan["refused"]] if "refused" in plan else []
+    return [printable(line) for line in lines]
+
+
+def account_lines(steps: list[dict[str, Any]]) -> list[str]:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for step in steps:
+        groups.setdefault((step["outcome"], step["step"]), []).append(step["host"])
+    lines = columns([(outcome, what, some(hosts)) for (outcome, what), hosts in groups.items()]) if groups else []
+    notes = (f"{step['host']}: {note}" for step in steps for note in step["notes"])
+    return [*lines, *map(printable, dict.fromkeys(notes))]
+
+
+def _table(changes: list[dict[str, Any]]) -> list[str]:
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for change in changes:
+        before = change["running"] or change["stored"] or "-"
+        if change["stored"] != change["running"] and change["action"] != "activate":
+            before = f"{change['running'] or '-'} (stored: {change['stored'] or '-'})" if change["stored"] else before
+        to = _TO[change["action"]] if change["to"] is None else change["to"]
+        effect = change.get("interrupts") or (
+            f"nothing; waits for {change['waits_for']}" if change.get("waits_for") else "nothing"
+        )
+        place = "/".join(filter(None, (change["host"], change["instance"])))
+        groups.setdefault((f"{change['layer']}.{change['key']}", before, to, effect), []).append(place)
+    rows = [(*group, some(places)) for group, places in groups.items()]
+    return [f"  {line}" for line in columns([("SETTING", "FROM", "TO", "INTERRUPTS", "WHERE"), *rows])] if rows else []

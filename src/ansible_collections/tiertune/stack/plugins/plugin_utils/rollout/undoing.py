@@ -1,0 +1,151 @@
+"""Plans a rollback from the hosts' own journals, and judges its outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...module_utils.journal import APPLIED
+from ..baseline import Entry
+from ..catalogue import layer as catalogue_layer
+from ..compare import Comparison, Row, needs_of
+from ..errors import Origin, TiertuneError, nearest
+from ..fleet import Fleet, Reading, Visit
+from ..options import Options
+from ..wanted import Wanted, same
+from .steps import STAGES, Change, HostPlanner, Plan, Step
+from .targets import awaits_restart, observed
+
+Outline = dict[str, Any]
+
+
+def plan_rollback(fleet: Fleet, visits: Mapping[str, Visit], options: Options) -> Plan:
+    readings = {host: visit.reading for host, visit in visits.items() if visit.reading}
+    plan = Plan("rollback", _choose(readings, visits, options.change))
+    for host, reading in readings.items():
+        ours = [entry for entry in reading["history"] if entry["change"] == plan.change]
+        applied = [entry for entry in ours if entry["status"] == APPLIED]
+        if applied:
+            _refuse_unsafe(host, reading, applied, options.force)
+        _plan_host(HostPlanner(plan, fleet, visits, options, host), ours, applied)
+    return plan
+
+
+def outcome(fleet: Fleet, visits: Mapping[str, Visit], change: str) -> Comparison:
+    """Each setting of the change against what it was before."""
+    comparison = Comparison(fleet, visits)
+    for host, visit in visits.items():
+        if visit.reading is None:
+            comparison.failures[host] = [str(visit.error)]
+            continue
+        entries = [entry for entry in visit.reading["history"] if entry["change"] == change]
+        for found in _changes(visit.reading, entries):
+            setting, seen = observed(visit.reading["layers"][found.layer][found.instance], found.layer, found.key)
+            name, element = catalogue_layer(found.layer).split(found.key)
+            entry = Entry("all", found.layer, None, name, element, Origin(f"change {change}"))
+            if "stored_error" in seen or ("running_error" in seen and not seen.get("stale")):
+                state = "unreadable"
+            elif any(entry["status"] == APPLIED for entry in entries) and not same(setting, found.running, found.to):
+                state = "drift"
+            elif same(setting, found.running, found.to) and not seen.get("stale"):
+                state = "ok"
+            elif awaits_restart(setting, seen):
+                state = "pending_restart"
+            else:
+                state = "ok" if same(setting, found.running, found.stored) else "drift"
+            wanted = Wanted(setting, entry, "(unset)" if found.to is None else found.to)
+            comparison.rows.append(Row(host, found.layer, found.instance, element, wanted, seen, state))
+    return comparison
+
+
+def _choose(readings: Mapping[str, Reading], visits: Mapping[str, Visit], asked: str) -> str:
+    entries = [entry for reading in readings.values() for entry in reading["history"]]
+    unread = [f"{host}: {visit.error}" for host, visit in visits.items() if visit.reading is None]
+    if asked:
+        known = {entry["change"] for entry in entries}
+        if asked not in known:
+            raise TiertuneError("; ".join([f"no host has a change {asked}{nearest(asked, known)}", *unread]))
+        return asked
+    if unread:
+        raise TiertuneError(
+            f"cannot tell which change was the last ({unread[0]}); name it with --change, or use --limit"
+        )
+    # Clocks differ between hosts, so a change counts only if it is the newest on every host that has it.
+    stacks = [[entry for entry in reading["history"] if entry["status"] == APPLIED] for reading in readings.values()]
+    covered = {entry["change"] for stack in stacks for entry in stack if entry["change"] != stack[-1]["change"]}
+    tops = [stack[-1] for stack in stacks if stack]
+    if not tops:
+        raise TiertuneError("there is nothing to roll back: these hosts are as tiertune found them")
+    return str(max(tops, key=lambda entry: (entry["change"] not in covered, entry["time"]))["change"])
+
+
+def _refuse_unsafe(host: str, reading: Reading, applied: list[Outline], force: bool) -> None:
+    change = applied[0]["change"]
+    for entry in reversed(reading["history"]):
+        later = entry["status"] == APPLIED and entry["change"] != change
+        if later and any(entry["number"] > ours["number"] and _overlap(entry, ours) for ours in applied):
+            raise TiertuneError(f"{host}: change {entry['change']} came after {change}; roll that back first")
+    edited = reading["edited"].get(change)
+    if edited and not force:
+        raise TiertuneError(f"{host}: edited since change {change}: {', '.join(edited)}; use --force to overwrite")
+
+
+def _overlap(one: Outline, other: Outline) -> bool:
+    def places(entry: Outline) -> set[Any]:
+        return {*entry["files"], *((target["layer"], target["instance"]) for target in entry["targets"])}
+
+    return bool(places(one) & places(other))
+
+
+def _changes(reading: Reading, entries: list[Outline]) -> list[Change]:
+    """Each setting once, going back to what it was before the oldest of these entries."""
+    found: dict[tuple[str, str, str], Change] = {}
+    for entry in entries:
+        for target in entry["targets"]:
+            layer, name = target["layer"], target["instance"]
+            instance = reading["layers"].get(layer, {}).get(name)
+            for key, before in target["before"].items() if instance else ():
+                setting, seen = observed(instance, layer, key)
+                to = before.get("stored") if "running_error" in before else before.get("running")
+                change = Change(
+                    layer,
+                    name,
+                    key,
+                    "restore",
+                    seen.get("stored"),
+                    seen.get("running"),
+                    to,
+                    "nothing",
+                    target["service"],
+                )
+                if entry["status"] != APPLIED:
+                    change.action, change.needs = "activate", awaits_restart(setting, seen) or "nothing"
+                elif "running_error" in seen or not same(setting, change.running, to):
+                    change.needs = (
+                        needs_of(setting, seen, to) if to is not None else setting.lowering_needs or setting.needs
+                    )
+                found.setdefault((layer, name, key), change)
+    return list(found.values())
+
+
+def _plan_host(planner: HostPlanner, ours: list[Outline], applied: list[Outline]) -> None:
+    # After a rollback without --restart, asking again with it finishes the job.
+    changes = [c for c in _changes(planner.reading, applied or ours) if c.action == "restore" or c.waits]
+    restarts = planner.restart_steps(changes)
+    quiet = []
+    for entry in reversed(applied):
+        own = [
+            c for c in changes if any((c.layer, c.instance) == (t["layer"], t["instance"]) for t in entry["targets"])
+        ]
+        steps = [restarts.get(tuple(target["service"] or ())) for target in entry["targets"]]
+        step = steps[0]
+        if step is None or any(other is not step for other in steps):
+            direct = any(c.waits and not c.service and not planner.obstacle(c) for c in own)
+            stage = planner.stage_of(own, entry["product"])
+            # It must be undone before any of its services restarts.
+            stage = min([stage, *(other.stage for other in steps if other)], key=STAGES.index)
+            step = Step(stage, [c for c in own if tuple(c.service or ()) not in restarts], may_interrupt=direct)
+            quiet.append(step)
+        # Entries that built on this one go first, whichever step they belong to.
+        step.undo += [e["number"] for e in applied if e["number"] >= entry["number"] and _overlap(e, entry)]
+    planner.finish(changes, [*quiet, *restarts.values()])

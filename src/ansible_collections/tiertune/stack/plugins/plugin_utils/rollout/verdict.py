@@ -1,0 +1,65 @@
+"""The result document of a plan, an apply or a rollback: before anything changes, and afterwards."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from .. import result
+from ..compare import Comparison, Row, compare
+from ..errors import TiertuneError
+from ..fleet import Fleet, Visit
+from ..options import Options
+from ..result import Result
+from . import document, runs, undoing
+from .applying import plan_apply, rows_in_scope
+from .steps import Plan
+
+# These say that the baseline needs tidying, not that applying it would do harm.
+_HARMLESS = ("selector-unmatched", "waiver-expired")
+
+
+def before(command: str, fleet: Fleet, visits: Mapping[str, Visit], options: Options) -> tuple[Plan | None, Result]:
+    """The plan, or None if nothing may be applied; and the result if the run ends here."""
+    if command == "rollback":
+        plan = undoing.plan_rollback(fleet, visits, options)
+        comparison = undoing.outcome(fleet, visits, plan.change)
+    else:
+        comparison = compare(fleet, visits)
+        if comparison.errors:
+            return None, result.build(command, comparison)
+        plan = plan_apply(comparison, options, runs.change_id(options.change))
+        comparison.rows = rows_in_scope(comparison, options.only)
+        if options.only and not comparison.rows and not plan.steps and not comparison.failures:
+            raise TiertuneError(f"--only {','.join(options.only)} matches no setting of the baseline on these hosts")
+    outcome = _built(command, comparison, options, bool(plan.steps))
+    outcome["plan"] = document.describe(plan, options)
+    if plan.steps and outcome["exit_code"] == result.CLEAN:
+        outcome["exit_code"] = result.FINDINGS
+    if any(finding.severity == "error" and finding.id not in _HARMLESS for finding in comparison.findings):
+        outcome["plan"]["refused"] = "Nothing is applied while a rule is broken: mend the baseline, or waive the rule."
+        return None, outcome
+    return plan, outcome
+
+
+def after(command: str, fleet: Fleet, visits: Mapping[str, Visit], options: Options, change: str) -> Result:
+    if command == "rollback":
+        return _built(command, undoing.outcome(fleet, visits, change), options, True)
+    comparison = compare(fleet, visits)
+    comparison.rows = rows_in_scope(comparison, options.only)
+    if not options.rolling:
+        # Provisioning tunes a product before its first start, so that it starts once.
+        comparison.rows = [row for row in comparison.rows if not _written_while_stopped(row)]
+    return _built(command, comparison, options, True)
+
+
+def _written_while_stopped(row: Row) -> bool:
+    return "running_error" in row.seen and row.wanted.met_by(row.seen.get("stored"))
+
+
+def _built(command: str, comparison: Comparison, options: Options, had_work: bool) -> Result:
+    outcome = result.build(command, comparison, options.strict)
+    if had_work and not comparison.errors:
+        # Dropping the last setting leaves nothing to compare, and is no error.
+        outcome["errors"] = []
+        outcome["exit_code"] = result.exit_code(outcome, options.strict)
+    return outcome

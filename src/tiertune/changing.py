@@ -1,0 +1,76 @@
+"""What plan, apply and rollback share: their options, and asking before anything changes."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import result
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.text import plan_lines
+from tiertune import fleet_options, output
+
+_PASSED_ON = ("restart", "only", "change", "batch", "allow_outage", "health_timeout", "break_lock", "force", "plan")
+
+
+def add_planning_arguments(parser: argparse.ArgumentParser) -> None:
+    fleet_options.add_arguments(parser)
+    output.add_arguments(parser)
+    parser.add_argument(
+        "--restart", metavar="TIERS", type=_listed, action="extend", help="the tiers that may be interrupted: web,app"
+    )
+    parser.add_argument("--change", metavar="ID", help="the change's id in the hosts' journals")
+
+
+def add_only_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--only", metavar="LAYER.SETTING", type=_listed, action="extend", help="touch nothing else")
+
+
+def add_changing_arguments(parser: argparse.ArgumentParser) -> None:
+    add_planning_arguments(parser)
+    parser.add_argument("-y", "--yes", action="store_true", help="do not ask")
+    parser.add_argument("--batch", metavar="N", help="hosts at a time after the canary: a count or a percentage")
+    parser.add_argument(
+        "--allow-outage", action="store_true", help="restart a clone that cannot be drained, or is the last healthy one"
+    )
+    parser.add_argument("--health-timeout", type=int, metavar="SECONDS", help="how long a restart may take (180)")
+    parser.add_argument("--break-lock", action="store_true", help="take over the lock of a run that is dead")
+
+
+def variables(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name, None) for name in _PASSED_ON}
+
+
+def change(playbook: str, arguments: argparse.Namespace) -> int:
+    given = variables(arguments)
+    if arguments.yes:
+        return output.emit(fleet_options.run_playbook(playbook, arguments, given), arguments)
+    planned = fleet_options.run_playbook(playbook, arguments, given, check_mode=True)
+    plan = planned.get("plan")
+    if not plan or not plan["fingerprints"] or planned["errors"] or "refused" in plan:
+        return output.emit(planned, arguments)
+    if not sys.stdin.isatty():
+        planned["errors"].append("nothing was changed: there is no terminal to ask on, so give --yes")
+        return output.emit({**planned, "exit_code": result.ERROR}, arguments)
+    print("\n".join(plan_lines(plan)), file=sys.stderr)
+    _confirm("Go ahead, although requests will fail?" if plan["outages"] else "Go ahead?")
+    # What runs is the plan that was shown, or nothing.
+    with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
+        shown = Path(folder, "plan.json")
+        shown.write_text(json.dumps(planned), encoding="utf-8")
+        given.update(plan=str(shown), allow_outage=arguments.allow_outage or bool(plan["outages"]))
+        return output.emit(fleet_options.run_playbook(playbook, arguments, given), arguments)
+
+
+def _confirm(question: str) -> None:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise TiertuneError("nothing was changed")
+
+
+def _listed(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",") if word.strip()]
