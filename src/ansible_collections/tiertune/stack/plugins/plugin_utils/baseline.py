@@ -8,17 +8,19 @@ from datetime import date
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from . import catalogue, values, yamlsource
+from . import catalogue, ruledefs, values, yamlsource
 from .catalogue import COLLECTION, TIERS, Layer
 from .errors import Origin, TiertuneError, nearest
-from .expressions import compile_expression, is_expression
+from .expressions import NAMES, compile_expression, is_expression
 from .yamlsource import Node
 
 BASELINE_FORMAT = "1"
 SHIPPED = COLLECTION / "baselines"
 MAX_FILES = 64
 _LAYER_KEY = re.compile(r"(\w+)\s*(?:\[(.+)\])?")
-_TOP_KEYS = ("format", "description", "extends", "waivers", "all", *TIERS)
+_TOP_KEYS = ("format", "description", "kind", "extends", "waivers", "accept_risks", "rules", "all", *TIERS)
+# historical: a published study's values. control: the vendors' own, which rules weigh as defaults.
+KINDS = ("historical", "control")
 _VALUE_KEYS = ("value", "min", "max", "why")
 _WAIVER_KEYS = ("hosts", "setting", "rule", "reason", "expires")
 
@@ -69,6 +71,9 @@ class Baseline:
     entries: list[Entry] = field(default_factory=list)
     waivers: list[Waiver] = field(default_factory=list)
     description: str = ""
+    kinds: dict[str, str] = field(default_factory=dict)  # by file
+    accepted_risks: dict[Pattern, str] = field(default_factory=dict)  # each with its reason
+    rules: list[ruledefs.RuleDefinition] = field(default_factory=list)
 
 
 def shipped_names() -> list[str]:
@@ -122,6 +127,23 @@ def _include(baseline: Baseline, path: Path, chain: list[Path]) -> None:
         if tier in top:
             baseline.entries += [replace(entry, depth=len(baseline.files)) for entry in tier_entries(tier, top[tier])]
     baseline.waivers += map(_waiver, top["waivers"].items() if "waivers" in top else ())
+    _read_policy(baseline, top, str(path))
+
+
+def _read_policy(baseline: Baseline, top: dict[str, Node], file: str) -> None:
+    if "kind" in top:
+        baseline.kinds[file] = top["kind"].text("kind")
+        if baseline.kinds[file] not in KINDS:
+            raise TiertuneError(f"kind is {' or '.join(KINDS)}, or is left out", top["kind"].origin)
+    for setting, node in top["accept_risks"].mapping("accept_risks").items() if "accept_risks" in top else ():
+        pattern = parse_pattern(setting, node.origin)
+        if "*" in pattern.name or not isinstance(node.value, str) or not node.value.strip():
+            raise TiertuneError("accept_risks takes one `LAYER.SETTING: the reason` for each risk", node.origin)
+        baseline.accepted_risks[pattern] = node.value.strip()
+    for rule in map(ruledefs.parse, top["rules"].items() if "rules" in top else ()):
+        if twin := next((other for other in baseline.rules if other.id == rule.id), None):
+            raise TiertuneError(f"the rule {rule.id} is given twice (first at {twin.origin})", rule.origin)
+        baseline.rules.append(rule)
 
 
 def tier_entries(tier: str, layers: Node, literal: bool = False) -> list[Entry]:
@@ -165,7 +187,7 @@ def _entry(entry: Entry, layer: Layer, node: Node) -> Entry:
     try:
         for text in texts.values():
             if is_expression(text) and not entry.literal:
-                compile_expression(text)
+                compile_expression(text, NAMES)
             else:
                 values.validate(setting, text)
     except values.BadValue as error:

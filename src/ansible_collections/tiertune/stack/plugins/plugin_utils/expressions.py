@@ -85,7 +85,7 @@ def is_expression(text: str) -> bool:
 
 
 @cache
-def compile_expression(text: str) -> Template:
+def compile_expression(text: str, names: tuple[str, ...] = NAMES) -> Template:
     if len(text) > MAX_LENGTH:
         raise BadValue(f"an expression can have {MAX_LENGTH} characters at most")
     try:
@@ -95,8 +95,8 @@ def compile_expression(text: str) -> Template:
                 raise BadValue(
                     "an expression can hold arithmetic, comparisons, if/else and filters, but no calls or statements"
                 )
-            if isinstance(node, nodes.Name) and node.name not in NAMES:
-                raise BadValue(f"unknown name {node.name}: expressions can use {' and '.join(NAMES)}")
+            if isinstance(node, nodes.Name) and node.name not in names:
+                raise BadValue(f"unknown name {node.name}: expressions can use {' and '.join(names)}")
             if isinstance(node, nodes.Filter) and node.name not in FILTERS:
                 raise BadValue(f"unknown filter {node.name}: the filters are {', '.join(FILTERS)}")
         return _sandbox().from_string(tree)
@@ -104,11 +104,11 @@ def compile_expression(text: str) -> Template:
         raise BadValue(f"broken expression: {error}") from error
 
 
-def evaluate(text: str, scope: Mapping[str, Any]) -> str:
+def evaluate(text: str, scope: Mapping[str, Any], names: tuple[str, ...] = NAMES) -> str:
     if not is_expression(text):
         return text
     try:
-        return compile_expression(text).render(scope)
+        return compile_expression(text, names).render(scope)
     except BadValue:
         raise
     except (TemplateError, ArithmeticError, TypeError, ValueError) as error:

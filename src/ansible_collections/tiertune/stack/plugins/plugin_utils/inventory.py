@@ -16,8 +16,21 @@ DEFAULT_STACK = "default"
 DEFAULT_PRODUCTS = {"web": "httpd", "app": "liberty", "gateway": "pgbouncer", "db": "postgresql"}
 VARIABLES = tuple(
     f"tiertune_{name}"
-    for name in ("baseline", "products", "clones", "stack", "instances", "memory_mb", "cpus", "overrides", "options")
+    for name in (
+        *("baseline", "products", "clones", "stack", "instances", "memory_mb", "cpus", "overrides", "options"),
+        *("rules", "workload", "session_database"),
+    )
 )
+# What only an application's owner knows, and some rules need.
+WORKLOAD = {
+    "other_connections": "database connections that do not come from the pools",
+    "statements": "distinct SQL statements that the application prepares",
+    "live_heap_mb": "the heap in use after a full collection, at peak",
+    "session_kb": "the size of the largest HTTP session",
+    "active_beans": "enterprise beans in use at once in one server",
+    "connections_per_second": "new connections from this host to one address and port",
+    "reply_kb": "the size of a typical reply",
+}
 
 
 @dataclass(frozen=True)
@@ -34,6 +47,9 @@ class HostSpec:
     cpus: int | None = None
     overrides: tuple[Entry, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    rules: tuple[str, ...] = ()  # files of users' own rules
+    workload: Mapping[str, float] = field(default_factory=dict, hash=False)
+    session_database: bool = False  # each clone has one more pool, for its HTTP sessions
     address: str | None = None  # as the other tiers reach it
     drains_itself: bool = False  # it has tiertune_drain_tasks
 
@@ -54,6 +70,11 @@ class HostSpec:
         stack = declared.get("stack") if isinstance(declared, Mapping) else declared
         return (str(stack),) if stack else self.stacks
 
+    def databases_of(self, instance: str) -> Mapping[str, str]:
+        """A server's data sources, each with its database: HOST, DATABASE or HOST/DATABASE."""
+        declared = self.instances.get(instance)
+        return (declared.get("databases") if isinstance(declared, Mapping) else None) or {}
+
 
 def host_spec(name: str, variables: Mapping[str, Any]) -> HostSpec:
     """`variables` are the host's Ansible variables; only ours are evaluated."""
@@ -63,7 +84,7 @@ def host_spec(name: str, variables: Mapping[str, Any]) -> HostSpec:
     def origin(key: str) -> Origin:
         return Origin(f"inventory, host {name}, tiertune_{key}")
 
-    for key in ("instances", "overrides", "options"):
+    for key in ("instances", "overrides", "options", "workload"):
         if not isinstance(ours.get(key, {}), dict):
             raise TiertuneError("must be a mapping", origin(key))
     products = _words(ours["products"]) if "products" in ours else None
@@ -78,11 +99,14 @@ def host_spec(name: str, variables: Mapping[str, Any]) -> HostSpec:
         products=products,
         clones=_count(ours.get("clones"), origin("clones")),
         stacks=_words(ours.get("stack", DEFAULT_STACK)),
-        instances=ours.get("instances", {}),
+        instances=_instances(ours.get("instances", {}), origin("instances")),
         memory_mb=_count(ours.get("memory_mb"), origin("memory_mb")),
         cpus=_count(ours.get("cpus"), origin("cpus")),
         overrides=literal_entries(variables.get("tiertune_overrides") or {}, origin("overrides")),
         options=ours.get("options", {}),
+        rules=_words(ours.get("rules", [])),
+        workload=_workload(ours.get("workload", {}), origin("workload")),
+        session_database=str(ours.get("session_database")).lower() in ("true", "yes", "on", "1"),
         address=plain(variables.get("tiertune_address") or variables.get("ansible_host")),
         drains_itself="tiertune_drain_tasks" in variables,
     )
@@ -105,15 +129,37 @@ def stack_data(specs: Iterable[HostSpec], clones: Mapping[str, int]) -> dict[tup
     for stacks in {spec.stacks for spec in specs}:
         peers = {spec.name: spec for stack in stacks for spec in members[stack]}.values()
         data[stacks] = {f"{tier}_hosts": sum(tier in peer.groups for peer in peers) for tier in TIERS}
-        data[stacks]["clones"] = sum(
-            _clones_in(peer, stacks, clones[peer.name]) for peer in peers if "app" in peer.groups
-        )
+        servers = [(peer, _clones_in(peer, stacks, clones[peer.name])) for peer in peers if "app" in peer.groups]
+        data[stacks]["clones"] = sum(count for _, count in servers)
+        data[stacks]["pools"] = sum(_pools_in(peer, stacks, count) for peer, count in servers)
     return data
 
 
 def _clones_in(spec: HostSpec, stacks: tuple[str, ...], clones: int) -> int:
     elsewhere = sum(not set(spec.stacks_of(name)) & set(stacks) for name in spec.instances)
     return max(0, clones - elsewhere)
+
+
+def _pools_in(spec: HostSpec, stacks: tuple[str, ...], clones: int) -> int:
+    ours = [name for name in spec.instances if set(spec.stacks_of(name)) & set(stacks)]
+    return clones * (1 + spec.session_database) + sum(max(0, len(spec.databases_of(name)) - 1) for name in ours)
+
+
+def _instances(declared: dict[Any, Any], origin: Origin) -> dict[str, Any]:
+    for name, entry in declared.items():
+        databases = (entry.get("databases") or {}) if isinstance(entry, dict) else {}
+        if isinstance(entry, list) or not isinstance(databases, dict):
+            raise TiertuneError(f"{name}: expected a stack, or {{stack: NAME, databases: {{SOURCE: DATABASE}}}}", origin)
+    return {str(name): entry for name, entry in declared.items()}
+
+
+def _workload(declared: dict[Any, Any], origin: Origin) -> dict[str, float]:
+    for name, value in declared.items():
+        if name not in WORKLOAD:
+            raise TiertuneError(f"unknown figure {name}{nearest(str(name), WORKLOAD)}", origin)
+        if not str(value).strip().replace(".", "", 1).isdecimal():
+            raise TiertuneError(f"{name} must be a number, not {value!r}", origin)
+    return {name: float(value) for name, value in declared.items()}
 
 
 def _words(value: Any) -> tuple[str, ...]:
