@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,9 @@ def literal_entries(layers: Mapping[str, Any], origin: Origin) -> tuple[Entry, .
         for key, value in (settings or {}).items():
             # Ansible makes True of on, yes and true alike, which is harmless only where they mean the same.
             if isinstance(value, bool) and layer.setting(key).type in ("string", "list"):
-                raise TiertuneError(f"{key}: Ansible's YAML read this text as a boolean; quote it", origin)
+                typed = re.match(rf"[\"']?{re.escape(key)}[\"']?\s*:\s*(\w+)", _source_at(key))
+                if typed and typed[1] != str(value).lower():
+                    raise TiertuneError(f"{key}: Ansible's YAML read {typed[1]} as a boolean; quote it", origin)
     return tuple(replace(entry, depth=OVERRIDE_DEPTH) for entry in entries)
 
 
@@ -48,22 +51,26 @@ def _node(value: Any, name: str, origin: Origin) -> Node:
         return Node([_node(item, name, origin) for item in value], origin)
     if value is None or isinstance(value, bool):
         return Node(None if value is None else str(value).lower(), origin)
-    typed = None if isinstance(value, str) else _as_typed(value)
-    if typed is not None and typed != str(value):
-        raise TiertuneError(f"{name}: Ansible's YAML read {typed} as {value}; quote it", origin)
+    # 0027 arrives as 23, and 1:30 as 90.
+    typed = None if isinstance(value, str) else re.match(r"[-+.\d][\w.:+-]*", _source_at(value))
+    if typed and typed[0] != str(value):
+        raise TiertuneError(f"{name}: Ansible's YAML read {typed[0]} as {value}; quote it", origin)
     return Node(str(plain(value)), origin)
 
 
-def _as_typed(value: Any) -> str | None:
-    """The characters in the YAML file that a number came from: 0027 arrives as 23, and 1:30 as 90."""
+def _source_at(value: Any) -> str:
+    """The rest of the line on which a value was typed; empty if it is not from a plain file."""
     # Ansible has no public way to ask where a value came from; a unit test guards this import.
     from ansible._internal._datatag._tags import Origin as Tag
 
     tag = Tag.get_tag(value)
     if not (tag and tag.path and tag.line_num and tag.col_num and Path(tag.path).is_file()):
-        return None
-    lines = Path(tag.path).read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    if lines[0].startswith("$ANSIBLE_VAULT"):
-        return None
-    match = re.match(r"[-+.\d][\w.:+-]*", "".join(lines[tag.line_num - 1 : tag.line_num])[tag.col_num - 1 :])
-    return match[0] if match else None
+        return ""
+    lines = _lines(tag.path)
+    vaulted = lines[0].startswith("$ANSIBLE_VAULT")
+    return "" if vaulted else "".join(lines[tag.line_num - 1 : tag.line_num])[tag.col_num - 1 :]
+
+
+@cache
+def _lines(path: str) -> list[str]:
+    return Path(path).read_text(encoding="utf-8-sig", errors="replace").split("\n")

@@ -55,7 +55,7 @@ def parse(text: str, name: str) -> Node:
         line = getattr(mark, "line", 0)
         hint = "; indent with spaces, not tabs" if "\t" in "".join(text.split("\n")[line : line + 1]) else ""
         problem = " ".join(filter(None, (error.context, error.problem)))
-        raise TiertuneError(f"not valid YAML: {problem}{hint}", XX) from error
+        raise TiertuneError(f"not valid YAML: {problem}{hint}", Origin(name, line + 1)) from error
     except yaml.YAMLError as error:
         raise TiertuneError(f"not valid YAML: {str(error).splitlines()[0]}", Origin(name)) from error
     return Node(None, Origin(name, 1)) if root is None else _Converter(name).convert(root, root, 0)
@@ -67,7 +67,8 @@ def _refuse_deep_nesting(text: str, name: str) -> None:
     for event in yaml.parse(text, Loader=_Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
-            raise TiertuneError(f"nested more than {MAX_DEPTH} deep", Origin(name, event.start_mark.line + 1))
+            line = getattr(event.start_mark, "line", 0)
+            raise TiertuneError(f"nested more than {MAX_DEPTH} deep", Origin(name, line + 1))
 
 
 class _Converter:

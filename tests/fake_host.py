@@ -1,0 +1,94 @@
+"""A host made of a temporary folder, and the controller's side of a run against it, without Ansible."""
+
+import json
+import textwrap
+from pathlib import Path
+
+from ansible_collections.tiertune.stack.plugins.module_utils import agent
+from ansible_collections.tiertune.stack.plugins.module_utils.host import Host
+from ansible_collections.tiertune.stack.plugins.plugin_utils import fleet, result
+from ansible_collections.tiertune.stack.plugins.plugin_utils.compare import compare
+from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Visit
+from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import HostSpec
+from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Options
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import runs, verdict
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.operations import Operator
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.rendering import file_edits
+from ansible_collections.tiertune.stack.plugins.plugin_utils.transport import Refused
+
+TEMPLATES = Path(__file__).parents[1] / "roles/kernel/templates"
+
+
+class FakeLinux:
+    """Its /proc/sys and /sys are plain files, so the kernel role can be applied to it."""
+
+    def __init__(self, folder):
+        self.root, self.baseline_file = folder / "root", folder / "baseline.yml"
+        self.put("/proc/meminfo", "MemTotal: 67108864 kB\n")
+        self.put("/run/systemd/system/.keep", "")
+        self.put("/etc/sysctl.d/README", "")
+        self.put("/sys/kernel/mm/transparent_hugepage/enabled", "[always] madvise never\n")
+        for key, value in {
+            "net/core/somaxconn": "128",
+            "vm/swappiness": "60",
+            "kernel/sem": "32000\t1024000000\t500\t32000",
+        }.items():
+            self.put(f"/proc/sys/{key}", f"{value}\n")
+
+    def put(self, path, text):
+        file = self.root / path.lstrip("/")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+
+    def get(self, path):
+        return (self.root / path.lstrip("/")).read_text().strip()
+
+    def configuration(self):
+        return {str(path): path.is_file() and path.read_bytes() for path in (self.root / "etc").rglob("*")}
+
+    def call(self, request):
+        request = json.loads(json.dumps(request))
+        answer = json.loads(json.dumps(agent.handle(Host(request["options"], str(self.root)), request)))
+        if "error" in answer:
+            raise Refused(answer)
+        return answer
+
+    def _visit(self, baseline, groups=(), **extra):
+        if baseline is not None:
+            self.baseline_file.write_text(textwrap.dedent(baseline))
+        spec = HostSpec("one", groups, baseline and str(self.baseline_file), products=())
+        hosts = fleet.assemble([spec], ["one"], baseline_required=False)
+        request = {**hosts.request("one"), **extra}
+        return hosts, request, {"one": Visit(self.call(request))}
+
+    def check(self, baseline, groups=()):
+        hosts, _, visits = self._visit(baseline, groups)
+        return result.build("check", compare(hosts, visits))
+
+    def row(self, baseline, groups=()):
+        (only,) = self.check(baseline, groups)["settings"]
+        return only
+
+    def plan(self, baseline, command="apply", **options):
+        hosts, _, visits = self._visit(baseline, journal=True, edited=True)
+        return verdict.before(command, hosts, visits, Options(**options))
+
+    def apply(self, baseline, command="apply", **options):
+        """Carries the plan out as the playbook does, and gives its steps."""
+        plan, outcome = self.plan(baseline, command, **options)
+        assert plan, outcome["errors"]
+        operator = Operator(self.call, {"options": {}}, runs.new_run(plan.change), Options())
+        templates = {"sysctl": "sysctl.conf.j2", "sysfs": "tmpfiles.conf.j2"}
+        try:
+            for step in plan.steps.get("one", ()):
+                for product, targets in step.writes.items():
+                    edits = file_edits(targets, templates, lambda name: (TEMPLATES / name).read_text())
+                    operator.write(product, targets, edits, step.may_interrupt)
+                if step.undo:
+                    operator.do("undo", numbers=step.undo, may_interrupt=False, force=options.get("force"))
+        finally:
+            operator.do("release")
+        return plan.steps.get("one", [])
+
+    def rollback(self, **options):
+        return self.apply(None, "rollback", **options)

@@ -1,0 +1,122 @@
+"""Plans for a made-up fleet: which stage each host goes in, and what may be interrupted."""
+
+import pytest
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import fleet
+from ansible_collections.tiertune.stack.plugins.plugin_utils.compare import compare
+from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Visit
+from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import HostSpec
+from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Options
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import document
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.applying import plan_apply
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.progress import Progress
+
+
+def reading(product, tier, layer, instances, protected=None, drained=(), **info):
+    return {
+        "facts": {},
+        "errors": {},
+        "held": {},
+        "touched": {},
+        "drained": [[product, name] for name in drained],
+        "addresses": [],
+        "services": [
+            {
+                "product": product,
+                "name": name,
+                "tier": tier,
+                "pid": 1,
+                "started": 1,
+                "protected": protected,
+                "info": {"route": name, **info},
+            }
+            for name in instances
+        ],
+        "layers": {
+            layer: {
+                name: {
+                    "product": product,
+                    "service": [product, name],
+                    "settings": {key: {"stored": both[0], "running": both[-1]} for key, both in settings.items()},
+                }
+                for name, settings in instances.items()
+            }
+        },
+    }
+
+
+def app(*names, xmx=("256m",), **more):
+    return reading("liberty", "app", "jvm", {name: {"Xmx": xmx, "Xss": ("1m", "512k")} for name in names}, **more)
+
+
+def web(*routes):
+    return reading("httpd", "web", "httpd", {"apache2": {}}, members=[{"route": route} for route in routes])
+
+
+def database(**more):
+    return reading("postgresql", "db", "postgresql", {"main": {"max_connections": ("100",)}}, **more)
+
+
+@pytest.fixture
+def plan(tmp_path):
+    def make(baseline, hosts, **options):
+        (tmp_path / "b.yml").write_text(baseline)
+        specs = [HostSpec(name, (name.rstrip("12"),), str(tmp_path / "b.yml")) for name in hosts]
+        visits = {name: Visit(found) for name, found in hosts.items()}
+        return plan_apply(compare(fleet.assemble(specs, list(hosts)), visits), Options(**options), "CHG")
+
+    return make
+
+
+HEAP = "app: {jvm: {Xmx: 512m}}"
+
+
+def test_without_restart_the_value_is_written_and_nothing_is_interrupted(plan):
+    made = plan(HEAP, {"web": web("a", "b"), "app": app("a", "b")}, restart=["web", "db"])
+    (step,) = made.steps["app"]
+    assert (step.service, step.may_interrupt, len(step.writes["liberty"])) == (None, False, 2)
+    assert {change["waits_for"] for change in document.describe(made, Options())["changes"]} == {"--restart app"}
+
+
+def test_each_clone_is_its_own_drained_step_and_older_pending_values_are_listed(plan):
+    made = plan(HEAP, {"web": web("a", "b"), "app": app("a", "b")}, restart=["app"])
+    assert [(str(step), step.balancers) for step in made.steps["app"]] == [
+        ("liberty a", ["web"]),
+        ("liberty b", ["web"]),
+    ]
+    assert (made.outages, {change.key for change in made.bystanders["app"]}) == ([], {"Xss"})
+
+
+def test_a_restart_that_a_failed_run_lost_still_happens(plan):
+    (step,) = plan(HEAP, {"app": app("a", xmx=("512m", "256m"))}, restart=["app"]).steps["app"]
+    assert (step.writes, step.may_interrupt) == ({}, True)
+
+
+@pytest.mark.parametrize(("members", "outage"), [((), "behind no balancer"), (("a",), "the only clone")])
+def test_a_clone_that_cannot_be_spared_takes_consent(plan, members, outage):
+    assert outage in plan(HEAP, {"web": web(*members), "app": app("a")}, restart=["app"]).outages[0]
+
+
+def test_a_clone_left_drained_is_readmitted_without_a_restart(plan):
+    (step,) = plan(HEAP, {"web": web("a", "b"), "app": app("a", xmx=("512m",), drained=["a"])}).steps["app"]
+    assert (step.balancers, step.may_interrupt, step.revive) == (["web"], False, False)
+
+
+@pytest.mark.parametrize(("connections", "stage"), [(200, "db"), (50, "db_shrink")])
+def test_the_database_grows_before_the_pools_and_shrinks_after_them(plan, connections, stage):
+    made = plan(f"db: {{postgresql: {{max_connections: {connections}}}}}", {"db": database()}, restart=["db"])
+    assert made.hosts_of(stage) == ["db"]
+
+
+def test_a_standby_goes_first_and_a_protected_primary_is_never_restarted(plan):
+    hosts = {"db1": database(protected="it is the primary"), "db2": database(standby=True)}
+    made = plan("db: {postgresql: {max_connections: 200}}", hosts, restart=["db"])
+    assert made.hosts_of("db") == ["db2", "db1"]
+    assert [made.steps[host][0].may_interrupt for host in ("db1", "db2")] == [False, True]
+
+
+def test_a_retreat_undoes_the_whole_host_then_revives_the_failed_clone_first(plan):
+    steps = plan(HEAP, {"web": web("a", "b", "c"), "app": app("a", "b", "c")}, restart=["app"]).steps["app"]
+    progress = Progress(steps, {0: "restarted", 1: "failed"}, entries=[7, 8], restarted=[0, 1], drained=[1])
+    progress.add_retreat()
+    assert [(step.undo, step.service_id[1:]) for step in progress.steps[3:]] == [([7, 8], []), ([], ["b"]), ([], ["a"])]
