@@ -95,6 +95,28 @@ class Host:
         check: bool = True,
     ) -> Completed:
         """Runs a program without a shell, in the C locale; as `user` if we are root. Pass secrets on stdin."""
+        try:
+            done = subprocess.run(
+                list(argv),
+                input=stdin or "",
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=timeout,
+                check=False,
+                **self.launch_options(user, env),
+            )
+        except subprocess.TimeoutExpired as error:
+            raise HostError(f"{argv[0]} did not finish within {timeout:g} s") from error
+        except OSError as error:
+            raise HostError(f"cannot run {argv[0]}: {error.strerror}") from error
+        result = Completed(done.returncode, done.stdout, done.stderr)
+        if check and result.code != 0:
+            raise HostError(f"{os.path.basename(argv[0])} failed: {result.complaint}")
+        return result
+
+    def launch_options(self, user: str | None = None, env: Mapping[str, str] | None = None) -> dict[str, Any]:
+        """What `run` gives to subprocess, for a caller that must keep a process open."""
         environment = {**os.environ, "PATH": _search_path(), "LC_ALL": "C", "LANG": "C"}
         identity: dict[str, Any] = {}
         if user is not None and os.geteuid() == 0:
@@ -105,27 +127,7 @@ class Host:
             groups = os.getgrouplist(user, account.pw_gid)
             identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": groups}
             environment.update(HOME=account.pw_dir, USER=user, LOGNAME=user)
-        try:
-            done = subprocess.run(
-                list(argv),
-                input=stdin or "",
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                env={**environment, **(env or {})},
-                cwd="/",
-                timeout=timeout,
-                check=False,
-                **identity,
-            )
-        except subprocess.TimeoutExpired as error:
-            raise HostError(f"{argv[0]} did not finish within {timeout:g} s") from error
-        except OSError as error:
-            raise HostError(f"cannot run {argv[0]}: {error.strerror}") from error
-        result = Completed(done.returncode, done.stdout, done.stderr)
-        if check and result.code != 0:
-            raise HostError(f"{os.path.basename(argv[0])} failed: {result.complaint}")
-        return result
+        return {"env": {**environment, **(env or {})}, "cwd": "/", **identity}
 
 
 def _search_path() -> str:

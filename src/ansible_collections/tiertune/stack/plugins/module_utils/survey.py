@@ -23,12 +23,6 @@ def read(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
         "layers": {},
         "errors": {},
     }
-    for product in list(host.options.get("products", ())):
-        try:
-            reading["services"] += [asdict(service) for service in registry.services(host, product)]
-        except (HostError, OSError) as error:
-            reading["errors"][product] = str(error)
-            host.options["products"].remove(product)
 
     keys = {layer: set(names) for layer, names in request["layers"].items()}
     if request.get("journal"):
@@ -43,6 +37,13 @@ def read(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
 
     # Readers that share one tool launch between layers look here for the other layers' keys.
     host.options["requested"] = {layer: sorted(names) for layer, names in keys.items()}
+    for product in list(host.options.get("products", ())):
+        try:
+            reading["services"] += [asdict(service) for service in registry.services(host, product)]
+        except (HostError, OSError) as error:
+            reading["errors"][product] = str(error)
+            host.options["products"].remove(product)
+
     for layer, names in host.options["requested"].items():
         try:
             reading["layers"][layer] = read_layer(host, layer, names, bool(request.get("everything")))
