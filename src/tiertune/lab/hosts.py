@@ -1,0 +1,61 @@
+"""Building a lab's bare hosts, and removing them."""
+
+from __future__ import annotations
+
+import contextlib
+import shutil
+import time
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune.lab import docker, programs, topology
+from tiertune.lab.state import Lab, Record
+from tiertune.lab.terraform import Terraform
+
+PROVIDERS = {"docker": docker}
+SSH_CLIENT = {"ssh": "openssh-client", "ssh-keygen": "openssh-client"}
+BOOT_SECONDS = 300
+
+
+def create(lab: Lab, record: Record, variables: Mapping[str, Any], verbose: bool = False) -> str:
+    """Leaves hosts that answer SSH, and an inventory with `variables` in it. Gives the front door's origin."""
+    programs.require(SSH_CLIENT, "reaching lab hosts")
+    record.variables |= lab.ssh_variables()
+    record.variables["host_numbers"] = topology.numbered(record.topology, record.variables.get("host_numbers", {}))
+    terraform = Terraform(lab, record, verbose)
+    PROVIDERS[record.provider].create(terraform)
+    outputs = terraform.outputs()
+    lab.write_inventory(outputs["inventory"], variables, record.baseline)
+    wait_for_boot(lab)
+    return str(outputs["origin"])
+
+
+def destroy(lab: Lab, verbose: bool = False) -> None:
+    with lab.exclusive():
+        if record := lab.record():
+            PROVIDERS[record.provider].destroy(Terraform(lab, record, verbose))
+        shutil.rmtree(lab.folder)
+    for parent in lab.folder.parents[:2]:
+        if parent.name in ("labs", ".tiertune"):
+            with contextlib.suppress(OSError):  # it holds other labs
+                parent.rmdir()
+
+
+def wait_for_boot(lab: Lab) -> None:
+    with ThreadPoolExecutor(16) as pool:
+        list(pool.map(partial(_wait_for_ssh, lab, time.monotonic() + BOOT_SECONDS), lab.hosts()))
+
+
+def _wait_for_ssh(lab: Lab, deadline: float, host: str) -> None:
+    ssh, *words = lab.ssh_command(host)
+    while True:
+        try:
+            programs.run(ssh, "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", *words, "true")
+            return
+        except TiertuneError as error:
+            if time.monotonic() > deadline:
+                raise TiertuneError(f"{host} did not answer SSH within {BOOT_SECONDS} s: {error}") from error
+        time.sleep(0.5)

@@ -1,0 +1,71 @@
+"""The image of a bare lab host: from a registry where one answers, otherwise from Debian's packages."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import debian
+from ansible_collections.tiertune.stack.plugins.plugin_utils.artifacts import cache_folder, locked
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune.lab import TERRAFORM, programs
+from tiertune.lab.engine import Engine
+
+RECIPE = TERRAFORM / "modules/docker/image"
+RELEASE = "bookworm"
+BUILD_TOOLS = {"mmdebstrap": "mmdebstrap", str(debian.KEYRING): "debian-archive-keyring"}
+
+
+@dataclass(frozen=True)
+class Image:
+    tag: str
+    isolated: bool  # its hosts are taken to have no route out
+
+
+def ensure(engine: Engine) -> Image:
+    digest = _recipe_digest()
+    pulled = Image(f"tiertune-host:{digest}", isolated=engine.private)
+    bootstrapped = Image(f"tiertune-host:{digest}-offline", isolated=True)
+    with locked(cache_folder("images") / digest):
+        for image in (pulled, bootstrapped):
+            if engine.run("images", "--quiet", image.tag).strip():
+                return image
+        # A private engine's containers have no route out, so they could not install the image's packages.
+        if not engine.private:
+            programs.stage("Build the host image (once)")
+            try:
+                engine.run("build", "--force-rm", "--tag", pulled.tag, RECIPE.resolve())
+                return pulled
+            except TiertuneError as error:
+                if not programs.find("apt-get"):
+                    raise
+                programs.stage(f"That failed: {str(error).splitlines()[-1]}")
+        engine.run("import", root_archive(), bootstrapped.tag)
+        return bootstrapped
+
+
+def root_archive() -> Path:
+    archive = cache_folder("images") / f"{_recipe_digest()}.tar"
+    if not archive.exists():
+        programs.require(BUILD_TOOLS, "building the host image")
+        programs.stage("Build the host image from Debian's packages (once; a minute or two)")
+        partial = archive.with_suffix(".part.tar")
+        programs.run(
+            "mmdebstrap",
+            "--variant=minbase",
+            f"--keyring={debian.KEYRING}",
+            '--aptopt=Acquire::Retries "3"',
+            f"--include={','.join((RECIPE / 'packages.txt').read_text(encoding='utf-8').split())}",
+            '--customize-hook=chroot "$1" sh <"$PREPARE"',
+            RELEASE,
+            partial,
+            *debian.sources(RELEASE),
+            environment={"PREPARE": str(RECIPE / "prepare.sh")},
+        )
+        partial.replace(archive)
+    return archive
+
+
+def _recipe_digest() -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(RECIPE.iterdir()))).hexdigest()[:12]

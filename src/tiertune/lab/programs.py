@@ -1,0 +1,79 @@
+"""Running other programs, and saying what is going on."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+
+BEGAN = time.monotonic()
+
+
+def stage(title: str) -> None:
+    print(f"[{time.monotonic() - BEGAN:4.0f}s] {title}", file=sys.stderr, flush=True)
+
+
+def find(program: str) -> str | None:
+    return shutil.which(program, path=f"{os.environ.get('PATH', '')}:/usr/sbin:/sbin")
+
+
+def run(*words: str | Path, environment: Mapping[str, str] | None = None, show: bool = False) -> str:
+    """The program's standard output, unless that is shown. A failure carries its last words."""
+    name = " ".join([Path(words[0]).name, *[str(word) for word in words[1:] if not str(word).startswith("-")][:1]])
+    try:
+        process = subprocess.Popen(
+            words,
+            env={**os.environ, **(environment or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=sys.stderr.fileno() if show else subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            errors="replace",
+            process_group=0,
+        )
+    except OSError as error:
+        raise TiertuneError(f"cannot run {words[0]}: {error.strerror}; `tiertune doctor` says what is missing") from error
+    try:
+        output, errors = process.communicate()
+    except KeyboardInterrupt:
+        # Exactly one interrupt, and time to act on it: Terraform saves its state after one, and loses it after two.
+        os.killpg(process.pid, signal.SIGINT)
+        process.communicate()
+        raise
+    if process.returncode:
+        last_words = "\n".join((errors.strip() or output or "").strip().splitlines()[-30:])
+        raise TiertuneError(f"{name} failed with exit code {process.returncode}:\n{last_words}")
+    return output or ""
+
+
+def can_install() -> bool:
+    return os.geteuid() == 0 and find("apt-get") is not None
+
+
+def require(packages: Mapping[str, str], purpose: str) -> None:
+    """`packages` maps a program, or a file's full path, to the Debian package that holds it."""
+    missing = sorted({package for wanted, package in packages.items() if not _present(wanted)})
+    if not missing:
+        return
+    if not can_install():
+        raise TiertuneError(f"{purpose} needs these system packages; install them and try again: {' '.join(missing)}")
+    stage(f"Install system packages for {purpose}: {' '.join(missing)}")
+    quiet = {"DEBIAN_FRONTEND": "noninteractive"}
+    try:
+        run("apt-get", "update", environment=quiet)
+    except TiertuneError as error:
+        # One broken third-party source fails the update, and the packages may still be there.
+        print(f"tiertune: going on although {error}", file=sys.stderr)
+    options = ("--yes", "--no-install-recommends", "--option=DPkg::Lock::Timeout=300")
+    run("apt-get", "install", *options, *missing, environment=quiet)
+
+
+def _present(wanted: str) -> bool:
+    return Path(wanted).exists() if wanted.startswith("/") else find(wanted) is not None
