@@ -13,6 +13,9 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import Tiert
 
 # Each is a module in tiertune.commands with add_arguments(parser) and run(arguments) -> exit code.
 COMMANDS = {
+    "up": "build a lab, or provision existing machines: install, tune, start and check",
+    "down": "remove a lab",
+    "ssh": "open a root shell on a lab host, or run a command there",
     "plan": "show what apply would change, and what that would interrupt",
     "apply": "bring hosts to their baseline",
     "rollback": "undo one change, from the journal on each host",

@@ -39,7 +39,9 @@ def run(*words: str | Path, environment: Mapping[str, str] | None = None, show: 
             process_group=0,
         )
     except OSError as error:
-        raise TiertuneError(f"cannot run {words[0]}: {error.strerror}; `tiertune doctor` says what is missing") from error
+        raise TiertuneError(
+            f"cannot run {words[0]}: {error.strerror}; `tiertune doctor` says what is missing"
+        ) from error
     try:
         output, errors = process.communicate()
     except KeyboardInterrupt:

@@ -51,7 +51,7 @@ class Terraform:
         self.run("apply", "-auto-approve", *words, show=self.verbose)
 
     def destroy(self) -> None:
-        if self.resource_ids():
+        if self._state().get("resources"):
             self.initialise()
             self.run("destroy", "-auto-approve", show=self.verbose)
 
@@ -59,8 +59,10 @@ class Terraform:
         return {name: output["value"] for name, output in self._state().get("outputs", {}).items()}
 
     def resource_ids(self) -> set[str]:
+        """Of what was made successfully."""
         managed = [resource for resource in self._state().get("resources", ()) if resource["mode"] == "managed"]
-        return {instance["attributes"]["id"] for resource in managed for instance in resource["instances"]}
+        instances = [instance for resource in managed for instance in resource["instances"]]
+        return {instance["attributes"]["id"] for instance in instances if instance.get("status") != "tainted"}
 
     def _state(self) -> dict[str, Any]:
         path = self.root / "terraform.tfstate"

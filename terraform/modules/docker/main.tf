@@ -56,12 +56,14 @@ resource "docker_container" "this" {
   stop_timeout  = 60
 
   capabilities {
-    add = ["CAP_NET_ADMIN", "CAP_SYS_ADMIN", "CAP_SYS_PTRACE", "CAP_SYS_RESOURCE"]
+    add = ["CAP_NET_ADMIN", "CAP_SYS_ADMIN", "CAP_SYS_PTRACE"]
   }
 
-  network_mode = docker_network.this.name
-  dns          = var.isolated ? ["127.0.0.1"] : null
+  # With nobody to ask, the engine's resolver stays silent, and an unknown name would hang for 20 s.
+  dns      = var.isolated ? ["127.0.0.1"] : null
+  dns_opts = var.isolated ? ["timeout:1", "attempts:1"] : null
 
+  # Naming the network in network_mode too would make the engine drop the fixed address.
   networks_advanced {
     name         = docker_network.this.name
     aliases      = [each.key]

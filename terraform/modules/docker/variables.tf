@@ -57,7 +57,7 @@ variable "ssh" {
 }
 
 variable "isolated" {
-  description = "The hosts have no route out: the controller fetches their packages, and unknown names fail at once."
+  description = "The hosts have no route out: the controller fetches their packages, and unknown names fail quickly."
   type        = bool
   default     = false
 }
