@@ -1,32 +1,56 @@
-"""Where a command's report goes."""
+"""Where a command's reports go."""
 
 from __future__ import annotations
 
 import argparse
 import sys
-from pathlib import Path
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils import reports
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.reports._text import printable
 from ansible_collections.tiertune.stack.plugins.plugin_utils.result import Result
+from ansible_collections.tiertune.stack.plugins.plugin_utils.textfile import write_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=reports.formats(), default="table")
     parser.add_argument("-o", "--output", metavar="FILE", help="write the report here, not to standard output")
+    parser.add_argument(
+        "--report",
+        action="append",
+        type=_destination,
+        metavar="[FORMAT=]FILE",
+        help="write this report too, such as drift.html or junit=out.xml; may be repeated",
+    )
 
 
 def emit(result: Result, arguments: argparse.Namespace) -> int:
-    """Writes the report and gives the exit code."""
-    text = reports.render(result, arguments.format)
+    """Writes the reports and gives the exit code."""
+    files = list(getattr(arguments, "report", None) or ())
     if arguments.output or arguments.format != "table":
-        for error in result["errors"]:
-            print(f"tiertune: {error}", file=sys.stderr)
+        unread = [f"{row['host']}: {row['detail']}" for row in result["settings"] if not row["key"]]
+        for error in (*result["errors"], *unread[:10]):
+            print(f"tiertune: {printable(error)}", file=sys.stderr)
     if arguments.output:
-        try:
-            Path(arguments.output).write_text(text, encoding="utf-8", errors="backslashreplace")
-        except OSError as error:
-            raise TiertuneError(f"cannot write {arguments.output}: {error.strerror}") from error
+        files.insert(0, (arguments.format, arguments.output))
     else:
-        sys.stdout.write(text)
+        show(reports.render(result, arguments.format))
+    reports.write_all(result, files)
     return int(result["exit_code"])
+
+
+def show(text: str, path: str | None = None) -> None:
+    """To a file, or to standard output; as UTF-8 either way, whatever bytes a host's values held."""
+    if path:
+        write_text(path, text)
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+        sys.stdout.buffer.flush()
+
+
+def _destination(text: str) -> tuple[str, str]:
+    try:
+        return reports.destination(text)
+    except TiertuneError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error

@@ -5,19 +5,40 @@ from __future__ import annotations
 import argparse
 import sys
 
-from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue, importers
+from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue, importers, snapshot
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.importers._hosts import import_hosts
+from tiertune import output, reading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="saved files or command output; - is standard input")
+    parser.add_argument("files", nargs="*", metavar="FILE", help="saved files or command output; - is standard input")
     parser.add_argument("--kind", choices=importers.kinds(), help="what the files are, if their content does not say")
-    parser.add_argument("--tier", choices=("all", *catalogue.TIERS), help="put everything under this tier")
-    parser.add_argument("-v", "--verbose", action="count", default=0, help="list all that was left out")
+    parser.add_argument("--tier", choices=("all", *catalogue.TIERS), help="put the files' settings under this tier")
+    parser.add_argument("--hosts", metavar="PATTERN", help="read these hosts instead of files")
+    parser.add_argument("--snapshot", metavar="FILE", help="take the hosts from this snapshot")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write the baseline here, not to standard output")
+    reading.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    draft = importers.import_files(arguments.files, arguments.kind, arguments.tier)
+    draft = _draft(arguments)
     for note in draft.notes(None) if arguments.verbose else draft.notes():
         print(note, file=sys.stderr)
-    sys.stdout.write(draft.text())
+    output.show(draft.text(), arguments.output)
     return 0
+
+
+def _draft(arguments: argparse.Namespace) -> importers.Draft:
+    if bool(arguments.files) == bool(arguments.hosts or arguments.snapshot):
+        raise TiertuneError("give either files to import, or --hosts PATTERN")
+    if arguments.files:
+        return importers.import_files(arguments.files, arguments.kind, arguments.tier)
+    if arguments.kind or arguments.tier:
+        raise TiertuneError("--kind and --tier are for files; the inventory gives each host's tier")
+    if arguments.snapshot:
+        reading.refuse_inventory(arguments)
+        saved = snapshot.load([arguments.snapshot])
+        return import_hosts(saved, saved.select(arguments.hosts))
+    saved = reading.live_snapshot(arguments, arguments.hosts)
+    return import_hosts(saved, saved.select(None))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 from ansible.errors import AnsibleError
 
-from ..plugin_utils import fleet, result, transport
+from ..plugin_utils import fleet, gate, reports, result, snapshot, transport
 from ..plugin_utils.action import Action
 from ..plugin_utils.errors import TiertuneError
 from ..plugin_utils.inventory import host_spec
@@ -25,20 +26,32 @@ class ActionModule(Action):
         self.store.reset()
         options = Options(result_file=self.variable("tiertune_result_file") or "")
         try:
-            options = read_options(self.variable)
+            options = _vetted(read_options(self.variable))
             specs = [
                 host_spec(name, self.variables["hostvars"][name]) for name in plain(self.variables["groups"]["all"])
             ]
             if command == "rollback":  # the journals say what to do, and a broken baseline must not stand in the way
                 specs = [replace(spec, baseline=None, overrides=()) for spec in specs]
-            hosts = fleet.assemble(specs, plain(self.variables["ansible_play_hosts_all"]), command != "rollback")
+            selected = plain(self.variables["ansible_play_hosts_all"])
+            hosts = fleet.assemble(specs, selected, command not in ("rollback", "snapshot"))
         except (TiertuneError, AnsibleError) as error:
             return {**self.publish(result.failed(command, str(error)), options), "failed": True, "msg": str(error)}
         self.store.put("command", command)
+        self.store.put("began", datetime.now(UTC))
         self.store.put("options", options)
         self.store.put("run", runs.new_run(options.change or "(being planned)"))
         self.store.put("fleet", hosts)
         self.store.put("program", transport.agent_program())
         for host in hosts.selected:
-            self.store.put("request", {**hosts.request(host), "journal": command != "check"}, host)
+            request = snapshot.full_request(hosts, host) if command == "snapshot" else hosts.request(host)
+            self.store.put("request", {**request, "journal": command not in ("check", "snapshot")}, host)
         return {}
+
+
+def _vetted(options: Options) -> Options:
+    """A mistyped format should not cost a visit to every host."""
+    reports.known(options.format)
+    for request in options.reports:
+        reports.destination(request)
+    gate.failing_states(options.fail_on)
+    return options

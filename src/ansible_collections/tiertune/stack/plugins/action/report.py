@@ -1,13 +1,17 @@
-"""Compares what the visits read with the baselines, and writes the report."""
+"""Compares what the visits read with the baselines and writes the reports; saves a snapshot if asked to."""
 
 from __future__ import annotations
 
+import base64
+import gzip
+import hashlib
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from ..plugin_utils import result
+from ..plugin_utils import checking, result, snapshot
 from ..plugin_utils.action import Action
-from ..plugin_utils.compare import compare
+from ..plugin_utils.errors import TiertuneError
 from ..plugin_utils.fleet import Visit
 
 
@@ -15,7 +19,23 @@ class ActionModule(Action):
     _requires_connection = False
 
     def perform(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        fleet, options = self.store.get("fleet"), self.store.get("options")
+        fleet, options, command = (self.store.get(kind) for kind in ("fleet", "options", "command"))
         unvisited = Visit(error="Ansible could not start a visit; run with -v to see why")
         visits = {host: self.store.get("visit", host, unvisited) for host in fleet.selected}
-        return self.publish(result.build("check", compare(fleet, visits), options.strict), options)
+        only_reads = command == "snapshot" or options.slice
+        outcome = checking.account(visits, options) if only_reads else checking.judge(fleet, visits, options)
+        saved = snapshot.encode(fleet, visits, self.store.get("began")) if only_reads or options.snapshot else b""
+        try:
+            if options.snapshot:
+                snapshot.save(options.snapshot, saved)
+            elif command == "snapshot" and not options.slice:
+                raise TiertuneError("set tiertune_snapshot to the file to write")
+        except TiertuneError as error:
+            outcome.update(errors=[*outcome["errors"], str(error)], exit_code=result.ERROR)
+        if not options.slice:
+            return self.publish(outcome, options)
+        # A slice sees part of each stack, so the verdict is the merge's. Its name must differ from the others'.
+        published = self.publish(outcome, replace(options, fail=False))
+        name = f"{snapshot.SLICE_PREFIX}{hashlib.sha256(' '.join(fleet.selected).encode()).hexdigest()[:12]}"
+        published["ansible_stats"]["data"][name] = base64.b64encode(gzip.compress(saved)).decode()
+        return published

@@ -20,7 +20,6 @@ from .literals import plain
 from .options import Options
 from .result import CLEAN, Result
 from .runstore import RunStore
-from .textfile import write_text
 
 
 class Action(ActionBase):  # type: ignore[misc]  # Ansible ships no types
@@ -60,10 +59,8 @@ class Action(ActionBase):  # type: ignore[misc]  # Ansible ships no types
 
     def publish(self, result: Result, options: Options) -> dict[str, Any]:
         """Writes the report whatever the outcome, and gives the task's own result."""
-        if options.result_file:
-            write_text(options.result_file, reports.render(result, "json"))
-        if options.output:
-            write_text(options.output, reports.render(result, options.format))
+        files = [("json", options.result_file), (options.format, options.output)]
+        reports.write_all(result, [*(file for file in files if file[1]), *map(reports.destination, options.reports)])
         stats = {name: result[name] for name in ("command", "exit_code", "summary", "errors")}
         outcome: dict[str, Any] = {
             "ansible_stats": {"data": {"tiertune": stats}, "per_host": False, "aggregate": False}

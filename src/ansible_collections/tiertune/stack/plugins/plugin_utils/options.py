@@ -17,6 +17,14 @@ class Options:
     format: str = "table"
     output: str = ""
     result_file: str = ""  # the result document as JSON, whatever the format
+    reports: list[str] = field(default_factory=list)  # more reports: FORMAT=FILE, or a FILE with a telling suffix
+    fail_on: list[str] = field(default_factory=list)  # the states that count as findings
+    max_unreachable: int = 0
+    snapshot: str = ""  # save what was read here
+    slice: bool = False  # hand what was read to a later merge, in set_stats, and leave the verdict to it
+    slices: int = 0  # how many a merge must find
+    snapshots: list[str] = field(default_factory=list)  # files to merge
+    max_age: str = ""
     fail: bool = True  # fail the play unless the result is clean
     timeout: int = 120  # seconds for reading one host
     restart: list[str] = field(default_factory=list)  # the tiers that may be interrupted

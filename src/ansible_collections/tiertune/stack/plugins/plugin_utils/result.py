@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
 from . import values
 from .catalogue import Setting
-from .compare import DIFFERING, STATES, Comparison, Row
-from .masking import masked, masked_text
+from .compare import STATES, Comparison, Finding, Row
+from .gate import CLEAN, ERROR, FINDINGS, Gate, failing_states
+from .masking import masked, masked_data, masked_text
+
+__all__ = ["CLEAN", "ERROR", "FINDINGS", "Result", "build", "empty", "exit_code", "failed", "failure", "respelled"]
 
 RESULT_SCHEMA = 1
-CLEAN, ERROR, FINDINGS = 0, 1, 2
 
 Result = dict[str, Any]
 
@@ -37,38 +40,38 @@ def failed(command: str, message: str) -> Result:
     return {**empty(command), "errors": [masked_text(message)]}
 
 
-def build(command: str, comparison: Comparison, strict: bool = False) -> Result:
+def build(
+    command: str, comparison: Comparison, strict: bool = False, fail_on: Sequence[str] = (), max_unreachable: int = 0
+) -> Result:
     result = empty(command)
+    result["gate"] = {"fail_on": failing_states(fail_on, strict), "max_unreachable": max_unreachable}
     result["settings"] = [_setting(row) for row in comparison.rows]
     for host in comparison.fleet.selected:
         visit, found = comparison.visits[host], comparison.fleet.baselines.get(host)
-        failures = [masked_text(failure) for failure in comparison.failures.get(host, ())]
+        failures = [masked_text(text) for text in comparison.failures.get(host, ())]
         state = "unreachable" if visit.unreachable else "unreadable" if failures else "read"
         result["hosts"][host] = {"state": state, "baseline": found.name if found else None}
-        result["settings"] += [_failure(host, state, failure) for failure in failures]
+        result["settings"] += [failure(host, state, text) for text in failures]
     counts = Counter(setting["state"] for setting in result["settings"])
     result["summary"] = {state: counts[state] for state in reversed(STATES) if counts[state]}
-    result["findings"] = [asdict(finding) for finding in comparison.findings]
+    result["findings"] = [_finding(finding) for finding in comparison.findings]
     result["errors"] = [masked_text(error) for error in comparison.errors]
     result["unmatched_layers"] = comparison.unmatched_layers
     if not result["errors"] and not set(counts) - {"skipped"}:
         result["errors"].append("nothing was compared: no setting of the baseline applies to these hosts")
+    elif not set(counts) - {"skipped", "unreachable"} and exit_code(result, strict) != ERROR:
+        result["errors"].append("nothing was compared: no host that answered has a setting of the baseline")
     result["exit_code"] = exit_code(result, strict)
     return result
 
 
 def exit_code(result: Result, strict: bool) -> int:
-    states = set(result["summary"])
-    if result["errors"] or states & {"unreadable", "unreachable"}:
-        return ERROR
-    severities = {finding["severity"] for finding in result["findings"]}
-    if (
-        states & set(DIFFERING)
-        or "error" in severities
-        or (strict and ("skipped" in states or "warning" in severities))
-    ):
-        return FINDINGS
-    return CLEAN
+    return Gate.of(result, strict).exit_code(result)
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    data: dict[str, Any] = masked_data(asdict(finding))
+    return data
 
 
 def _setting(row: Row) -> dict[str, Any]:
@@ -82,7 +85,9 @@ def _setting(row: Row) -> dict[str, Any]:
     detail = "; ".join(filter(None, (*problems, seen.get("detail"), obsolete)))
     shown = {"wanted": str(want), "stored": seen.get("stored"), "running": seen.get("running")}
     sizes = {side: size for side, text in shown.items() if text and (size := values.in_bytes(want.setting, text))}
-    optional = {"element": row.element, "detail": masked_text(detail), "evidence": seen.get("evidence"), "bytes": sizes}
+    optional: dict[str, Any] = {"element": row.element, "detail": masked_text(detail), "bytes": sizes}
+    optional["evidence"] = seen.get("evidence")
+    optional["unread"] = [side for side in ("stored", "running") if f"{side}_error" in seen]
     return {
         "host": row.host,
         "instance": row.instance or None,
@@ -108,6 +113,6 @@ def respelled(setting: Setting, text: str) -> str:
         return text
 
 
-def _failure(host: str, state: str, detail: str) -> dict[str, Any]:
+def failure(host: str, state: str, detail: str) -> dict[str, Any]:
     blank = dict.fromkeys(("instance", "layer", "key", "wanted", "stored", "running"))
     return {"host": host, **blank, "state": state, "source": None, "detail": detail}

@@ -1,8 +1,10 @@
-"""The one place where users' files become text."""
+"""The one place where users' files become text, and text becomes files."""
 
 from __future__ import annotations
 
 import codecs
+import os
+import shutil
 from pathlib import Path
 
 from .errors import Origin, TiertuneError
@@ -30,7 +32,25 @@ def read_text(path: str | Path, limit: int, errors: str = "strict") -> str:
 
 
 def write_text(path: str | Path, text: str) -> None:
+    write_bytes(path, text.encode("utf-8", "backslashreplace"))
+
+
+def write_bytes(path: str | Path, data: bytes) -> None:
+    """Whoever reads the file meanwhile sees the old content or the new, never half."""
+    target = Path(path).expanduser()
+    partial = target.parent / f".tiertune-{os.getpid()}"
     try:
-        Path(path).write_text(text, encoding="utf-8", errors="backslashreplace")
+        if target.is_symlink() or (target.exists() and not (target.is_file() and os.access(target.parent, os.W_OK))):
+            target.write_bytes(data)  # such as /dev/stdout
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                file.write(data)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
     except OSError as error:
         raise TiertuneError(f"cannot write {path}: {error.strerror}") from error

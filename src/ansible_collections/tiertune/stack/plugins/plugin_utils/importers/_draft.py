@@ -33,6 +33,10 @@ class Imported:
     origin: Origin
 
 
+def tier_of(layer: str) -> str:
+    return _TIERS.get(layer.partition("_")[0], "all")
+
+
 class Draft:
     def __init__(self, tier: str | None = None) -> None:
         self.tier = tier
@@ -57,7 +61,7 @@ class Draft:
         name, element = spec.split(key)
         setting = spec.setting(name)
         key, value = catalogue.with_element(setting.name, element), value.strip()
-        tier = self.tier or tier or _TIERS.get(layer.partition("_")[0], "all")
+        tier = self.tier or tier or tier_of(layer)
         place = (tier, layer, selector or "", key.lower() if spec.ignore_case else key)
         earlier = self._settings.pop(place, None)
         if earlier and not wanted.same(setting, earlier.value, value):
@@ -71,6 +75,10 @@ class Draft:
     def leave_out(self, what: str, why: str, origin: Origin) -> None:
         """Things with one reason are reported together, so keep `why` general."""
         self.left_out.append((what, why, origin))
+
+    def withdraw(self, setting: Imported, why: str) -> None:
+        self._settings = {place: other for place, other in self._settings.items() if other is not setting}
+        self.leave_out(f"{setting.layer}.{setting.key}", why, setting.origin)
 
     def warn(self, message: str, origin: Origin) -> None:
         self.warnings.append(f"{origin}: {message}")
@@ -98,25 +106,32 @@ class Draft:
         """The baseline, proved to load."""
         if not self._settings:
             raise TiertuneError("found no setting that a baseline can hold")
-        lines = [f"# Imported from {_printable(source)}" for source in self.read_from]
-        lines.append(f"format: {baseline.BASELINE_FORMAT}")
-        for tier in ("all", *catalogue.TIERS):
-            blocks: dict[str, list[str]] = {}
-            for one in sorted(self.settings, key=lambda one: (one.layer, one.selector or "")):
-                if one.tier == tier:
-                    value = f"{{{one.bound}: {json.dumps(one.value)}}}" if one.bound else _scalar(one.value)
-                    heading = f"{one.layer}[{one.selector}]" if one.selector else one.layer
-                    blocks.setdefault(heading, []).append(f"    {_scalar(one.key)}: {value}")
-            lines += [f"{tier}:"] if blocks else []
-            for heading, block in blocks.items():
-                lines += [f"  {_scalar(heading)}:", *block]
-        text = "\n".join(lines) + "\n"
+        text = self.layout()[0]
         if len(text.encode()) > MEGABYTE:
             raise TiertuneError("the baseline would be larger than 1 MB; import fewer files or hosts at once")
         for tier, layers in yamlsource.parse(text, "the imported baseline").mapping("a baseline").items():
             if tier != "format":
                 baseline.tier_entries(tier, layers)
         return text
+
+    def layout(self) -> tuple[str, dict[int, Imported]]:
+        """The baseline's text, and the setting on each line."""
+        lines = [f"# Imported from {_printable(source)}" for source in self.read_from]
+        lines.append(f"format: {baseline.BASELINE_FORMAT}")
+        tiers, by_line, previous = ("all", *catalogue.TIERS), {}, None
+        for one in sorted(self.settings, key=lambda one: (tiers.index(one.tier), one.layer, one.selector or "")):
+            if not previous or previous.tier != one.tier:
+                lines.append(f"{one.tier}:")
+            if not previous or (previous.tier, previous.layer, previous.selector) != (
+                one.tier,
+                one.layer,
+                one.selector,
+            ):
+                lines.append(f"  {_scalar(f'{one.layer}[{one.selector}]' if one.selector else one.layer)}:")
+            value = f"{{{one.bound}: {json.dumps(one.value)}}}" if one.bound else _scalar(one.value)
+            lines.append(f"    {_scalar(one.key)}: {value}")
+            by_line[len(lines)] = previous = one
+        return "\n".join(lines) + "\n", by_line
 
 
 def _objection(layer: catalogue.Layer, setting: catalogue.Setting, label: str, value: str) -> str | None:

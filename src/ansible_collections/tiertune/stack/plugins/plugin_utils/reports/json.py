@@ -1,4 +1,4 @@
-"""The result document itself."""
+"""The result document itself, as schemas/result.schema.json describes it."""
 
 from __future__ import annotations
 
@@ -7,4 +7,12 @@ from typing import Any
 
 
 def render(result: dict[str, Any]) -> str:
-    return json.dumps(result, indent=1) + "\n"
+    """One line a setting: easy to grep and diff, and several times quicker to write than indented JSON."""
+    members = []
+    for name, value in result.items():
+        if name == "settings" and value:
+            text = "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
+        else:
+            text = json.dumps(value, indent=1).replace("\n", "\n ")
+        members.append(f" {json.dumps(name)}: {text}")
+    return "{\n" + ",\n".join(members) + "\n}\n"

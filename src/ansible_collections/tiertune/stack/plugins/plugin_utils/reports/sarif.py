@@ -1,0 +1,73 @@
+"""SARIF 2.1.0: each difference and finding points at its line in the baseline."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from ..gate import Gate
+from . import _view as view
+from ._text import printable
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_LEVELS = {"error": "error", "failure": "error", "skipped": "note"}
+
+
+def render(result: dict[str, Any]) -> str:
+    gate = Gate.of(result)
+    rules: dict[str, str] = {}
+    results, notices = [], [("error", error) for error in result["errors"]]
+    for group in view.differences(result):
+        row, level = group.first, _LEVELS[gate.outcome(group.first["state"]) or "skipped"]
+        if row["key"]:
+            rules[row["state"]] = view.MEANINGS[row["state"]]
+            text = f"{view.name(row)} on {group.places(10)}: {view.sentence(row)}"
+            results.append(_result(row["state"], level, text, row, result, [one["host"] for one in group.rows]))
+        else:
+            notices.append((level, f"{group.places(10)}: {row['state']}: {view.sentence(row)}"))
+    for finding in result["findings"]:
+        rules[finding["id"]] = finding["id"].replace("-", " ").capitalize()
+        places, fix = view.finding_places(finding, 10), finding["fix"]
+        text = finding["message"] + (f" (on {places})" if places else "") + (f". Fix: {fix}" if fix else "")
+        results.append(_result(finding["id"], finding["severity"], text, finding, result, finding["hosts"]))
+    driver = {
+        "name": "tiertune",
+        "rules": [{"id": id, "shortDescription": {"text": text}} for id, text in rules.items()],
+    }
+    invocation = {
+        "executionSuccessful": result["exit_code"] != 1,
+        "exitCode": result["exit_code"],
+        "toolExecutionNotifications": [{"level": level, "message": _message(text)} for level, text in notices],
+    }
+    run = {"tool": {"driver": driver}, "invocations": [invocation], "results": results}
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
+
+
+def _result(
+    rule: str, level: str, text: str, item: view.Row, result: dict[str, Any], hosts: list[str]
+) -> dict[str, Any]:
+    # GitHub rejects a result without a location, so one that has no line of its own goes to the baseline's first.
+    baselines = (host["baseline"] for host in result["hosts"].values() if host["baseline"])
+    file, line = (item["file"], item["line"]) if item.get("line") else (next(baselines, "inventory"), 1)
+    location = {"artifactLocation": {"uri": _uri(Path(file))}, "region": {"startLine": line}}
+    return {
+        "ruleId": rule,
+        "level": level,
+        "message": _message(text),
+        "locations": [{"physicalLocation": location}],
+        "properties": {"hosts": sorted(set(hosts))},
+    }
+
+
+def _uri(path: Path) -> str:
+    path = path.resolve()
+    return quote(path.relative_to(Path.cwd()).as_posix()) if path.is_relative_to(Path.cwd()) else path.as_uri()
+
+
+def _message(text: str) -> dict[str, str]:
+    """SARIF reads [text](target) as a link and {0} as a placeholder."""
+    text = re.sub(r"[{}]", r"\g<0>\g<0>", printable(text))
+    return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text) if "](" in text else text}
