@@ -1,0 +1,8 @@
+---
+- name: Write PgBouncer's settings
+  tiertune.stack.tune:
+    product: pgbouncer
+    settings: "{{ pgbouncer_settings }}"
+    restart: "{{ pgbouncer_restart }}"
+    templates:
+      settings: tiertune.ini.j2

@@ -1,0 +1,14 @@
+---
+# psql is how the running values are read.
+_pgbouncer_systems:
+  Debian: {packages: [pgbouncer, postgresql-client], user: postgres}
+  RedHat: {packages: [pgbouncer, postgresql], user: pgbouncer}
+  Suse: {packages: [pgbouncer, postgresql], user: pgbouncer}
+_pgbouncer_system: "{{ _pgbouncer_systems[ansible_facts.os_family] }}"
+_pgbouncer_config: /etc/pgbouncer/pgbouncer.ini
+_pgbouncer_passwords: /etc/pgbouncer/userlist.txt
+_pgbouncer_database_hosts: "{{ groups.db | default([]) }}"
+_pgbouncer_database_address: >-
+  {{ hostvars[_pgbouncer_database_hosts[0]].tiertune_address | default(_pgbouncer_database_hosts[0])
+     if _pgbouncer_database_hosts | length == 1
+     else undef(hint='there are several db hosts, so set pgbouncer_databases') }}

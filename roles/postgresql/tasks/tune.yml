@@ -1,0 +1,8 @@
+---
+- name: Write PostgreSQL's settings
+  tiertune.stack.tune:
+    product: postgresql
+    settings: "{{ postgresql_settings }}"
+    restart: "{{ postgresql_restart }}"
+    templates:
+      settings: tiertune.conf.j2

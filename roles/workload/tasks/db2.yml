@@ -1,0 +1,36 @@
+---
+- name: Refuse names that Db2 would need quoted
+  ansible.builtin.assert:
+    that: "[workload_database, workload_user] | reject('match', '[A-Za-z][A-Za-z0-9_]*$') | list == []"
+    fail_msg: workload_database and workload_user take letters, digits and underscores
+    quiet: true
+
+# The command line processor exits 1 for no rows, 2 for a warning, and 4 or 8 for an error.
+- name: Look for the tables in Db2
+  ansible.builtin.command:
+    argv: [su, "-", "{{ workload_db2_instance }}", -c, db2 -tsx +p]
+    stdin: |
+      CONNECT TO {{ workload_database }};
+      SELECT 'loaded' FROM syscat.tables WHERE tabschema = '{{ workload_user | upper }}' AND tabname = 'ACCOUNTS';
+      TERMINATE;
+  register: _workload_tables
+  changed_when: false
+  failed_when: _workload_tables.rc > 3
+
+- name: Load Db2 in one transaction
+  ansible.builtin.command:
+    argv: [su, "-", "{{ workload_db2_instance }}", -c, db2 -ts +c +p]
+    stdin: |
+      CONNECT TO {{ workload_database }};
+      SET SCHEMA {{ workload_user }};
+      {{ lookup('ansible.builtin.file', 'db2.sql') }}
+      {{ lookup('ansible.builtin.file', 'data.sql') }}
+      {% for table in ['accounts', 'quotes', 'holdings', 'orders', 'ledger', 'ledger_unlogged'] %}
+      GRANT ALL ON TABLE {{ table }} TO USER {{ workload_user }};
+      {% endfor %}
+      COMMIT;
+      TERMINATE;
+  register: _workload_load
+  changed_when: true
+  failed_when: _workload_load.rc > 3
+  when: workload_reset | bool or 'loaded' not in _workload_tables.stdout
