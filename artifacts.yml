@@ -14,3 +14,7 @@ artifacts:
     version: 12.1.2.0
     maven: com/ibm/db2/jcc/12.1.2.0/jcc-12.1.2.0.jar
     sha256: b19afdd4eb354c933f39bfbe239b21f1a132aa9113d885db73dc573495523dba
+  jakarta_servlet_api:
+    version: 6.0.0
+    maven: jakarta/servlet/jakarta.servlet-api/6.0.0/jakarta.servlet-api-6.0.0.jar
+    sha256: c034eb1afb158987dbb53a5fea0cadf611c8dae8daadd59c44d9d5ab70129cef
