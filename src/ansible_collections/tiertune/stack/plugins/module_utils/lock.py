@@ -31,7 +31,7 @@ class Locked(HostError):
 @contextmanager
 def step(host: Host, run: Mapping[str, Any], breaking: str | None = None) -> Iterator[None]:
     """Takes or renews this run's lease. `breaking` is the id of a run known to be dead."""
-    with _exclusive(host) as file:
+    with exclusive(host) as file:
         holder = _holder(file)
         if holder and holder["id"] not in (run["id"], breaking) and holder["expires"] > time.time():
             raise Locked(holder)
@@ -42,7 +42,7 @@ def step(host: Host, run: Mapping[str, Any], breaking: str | None = None) -> Ite
 
 
 def release(host: Host, run: Mapping[str, Any]) -> None:
-    with _exclusive(host) as file:
+    with exclusive(host) as file:
         holder = _holder(file)
         if holder and holder["id"] == run["id"]:
             file.truncate(0)
@@ -54,10 +54,14 @@ def _holder(file: IO[str]) -> dict[str, Any] | None:
     return json.loads(text) if text.endswith("}") else None
 
 
+def run_folder(host: Host) -> str:
+    """/run is in memory: it still works when the disk is full, and a reboot clears it."""
+    return "/run" if host.exists("/run") and "state_dir" not in host.options else host.state_dir
+
+
 @contextmanager
-def _exclusive(host: Host) -> Iterator[IO[str]]:
-    # /run is in memory: it still works when the disk is full, and a reboot clears it.
-    folder = "/run" if host.exists("/run") and "state_dir" not in host.options else host.state_dir
+def exclusive(host: Host) -> Iterator[IO[str]]:
+    folder = run_folder(host)
     try:
         os.makedirs(host.real(folder), exist_ok=True)
         descriptor = os.open(host.real(f"{folder}/tiertune.lock"), os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600)

@@ -203,7 +203,9 @@ class _Comparer:
             for want in derive({key: row.wanted for key, row in rows.items()}, instance):
                 for element, seen in observations(instance, want.setting.name):
                     row = self._row(host, layer, name, element, want, seen)
-                    rows.setdefault(row.key, row)
+                    # A layer may also restate a baseline's own entry, as when it needs more than the catalogue says.
+                    if row.key not in rows or rows[row.key].wanted.entry is want.entry:
+                        rows[row.key] = row
         self.result.rows += rows.values()
 
     def _size(self, host: str, setting: Setting, entries: list[Entry]) -> Wanted:

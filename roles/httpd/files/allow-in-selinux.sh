@@ -1,0 +1,20 @@
+#!/bin/sh
+# Lets httpd listen on each port given, and connect to its clones. Prints "allowed" for each change.
+set -eu
+
+if [ "$(getsebool httpd_can_network_connect)" != "httpd_can_network_connect --> on" ]; then
+    setsebool -P httpd_can_network_connect on
+    echo "allowed connections"
+fi
+known=$(semanage port --list | sed -n 's/^http_port_t  *tcp//p' | tr ',' ' ')
+for port in "$@"; do
+    case " $known " in
+        *" $port "*) ;;
+        *)
+            # A port that the policy gives to another type can only be modified.
+            semanage port --add --type http_port_t --proto tcp "$port" ||
+                semanage port --modify --type http_port_t --proto tcp "$port"
+            echo "allowed $port"
+            ;;
+    esac
+done

@@ -1,0 +1,51 @@
+---
+- name: Install the web server's packages
+  ansible.builtin.include_role:
+    name: tiertune.stack._common
+    tasks_from: packages
+  vars:
+    _common_packages: >-
+      {{ _httpd_os.packages + (_httpd_os.tls_packages if httpd_tls | bool else [])
+         + (_httpd_os.selinux_packages | default([]) if _httpd_selinux else []) }}
+
+- name: Choose the event MPM where it is not the default
+  ansible.builtin.lineinfile:
+    path: "{{ _httpd_os.mpm_file }}"
+    regexp: ^APACHE_MPM=
+    line: APACHE_MPM="event"
+  when: _httpd_os.mpm_file is defined and not ansible_check_mode
+
+- name: Let SELinux allow the web server's ports and its connections to clones
+  ansible.builtin.script: allow-in-selinux.sh {{ httpd_admin_port | int }} {{ httpd_port | int }} {{ httpd_tls_port | int }}
+  register: _httpd_allowed
+  changed_when: "'allowed' in _httpd_allowed.stdout"
+  when: _httpd_selinux
+
+- name: Make a self-signed certificate
+  ansible.builtin.command:
+    argv: [openssl, req, -x509, -nodes, -newkey, "rsa:2048", -days, "825", -subj, "/CN={{ inventory_hostname }}",
+           -addext, "subjectAltName=DNS:{{ inventory_hostname }},DNS:localhost,IP:127.0.0.1",
+           -keyout, "{{ httpd_tls_key }}", -out, "{{ httpd_tls_certificate }}"]
+    creates: "{{ httpd_tls_certificate }}"
+  when:
+    - httpd_tls | bool
+    - httpd_tls_certificate.endswith('/tiertune-self-signed.crt')
+    - httpd_tls_key.endswith('/tiertune-self-signed.key')
+
+- name: Publish the balancer's site
+  tiertune.stack.httpd_server:
+    path: "{{ _httpd_os.site }}"
+    site: "{{ lookup('ansible.builtin.template', 'site.conf.j2') }}"
+
+- name: Start the web server at boot
+  ansible.builtin.systemd_service:
+    name: "{{ _httpd_os.unit }}"
+    enabled: true
+  when: not ansible_check_mode
+
+- name: Open the web server's ports
+  ansible.builtin.include_role:
+    name: tiertune.stack._common
+    tasks_from: open_ports
+  vars:
+    _common_ports: "{{ [httpd_port] + ([httpd_tls_port] if httpd_tls | bool else []) }}"

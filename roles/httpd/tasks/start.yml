@@ -1,0 +1,3 @@
+---
+- name: Start the web server and wait for it
+  tiertune.stack.httpd_server: {}

@@ -1,0 +1,157 @@
+"""Takes a clone out of mod_proxy_balancer and puts it back, through balancer-manager."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+from xml.etree import ElementTree
+
+from ... import files, lock
+from ...model import HostError
+from . import endpoints, members
+from .control import wait_until
+from .server import Server
+
+Worker = dict[str, Any]
+NOTES_FORMAT = 1
+_OUT_OF_SERVICE = {"Dis", "Stop", "Err", "HcFl", "Drn"}
+_RETRY_MARGIN = 10
+
+
+def drain(server: Server, clone: Mapping[str, Any], allow_last: bool, wait: float) -> bool:
+    """Disables it. The manager's own "drain" would still send it the requests of its sessions."""
+    with lock.exclusive(server.host):
+        everyone = workers(server)
+        mine = members.matching(server.host, everyone, clone)
+        for worker in mine:
+            peers = [other for other in everyone if other["balancer"] == worker["balancer"] and other not in mine]
+            if not (allow_last or "Dis" in worker["status"] or any(map(_healthy, peers))):
+                raise HostError(f"{worker['name']} is the last healthy member of {worker['balancer']}")
+        _note_who_disabled(server, mine)
+        for worker in mine:
+            _set_disabled(worker, True)
+    # Bounded, because the count can stick above zero after a member has failed.
+    wait_until(lambda: not any(worker["busy"] for worker in _again(server, mine)), wait)
+    if not all("Dis" in worker["status"] for worker in _again(server, mine)):
+        raise HostError(f"{server.name} did not keep {mine[0]['name']} disabled")
+    return bool(mine)
+
+
+def readmit(server: Server, clone: Mapping[str, Any]) -> bool:
+    with lock.exclusive(server.host):
+        known = members.matching(server.host, workers(server), clone)
+        notes = _notes(server)
+        mine = [worker for worker in known if notes.get(_id(worker)) != "operator"]
+        for worker in mine:
+            _set_disabled(worker, False)
+            notes.pop(_id(worker), None)
+        _save_notes(server, notes)
+    for worker in _again(server, mine):
+        if "Dis" in worker["status"]:
+            raise HostError(f"{server.name} did not enable {worker['name']}")
+        if "Err" in worker["status"]:
+            _clear_error(server, worker)
+    return bool(known)
+
+
+def workers(server: Server) -> list[Worker]:
+    """Every member of every balancer. A manager shows only the balancers of its own virtual host."""
+    found: dict[tuple[str, str], Worker] = {}
+    problem = "no <Location> has SetHandler balancer-manager"
+    for manager in endpoints.handlers(server.config, "balancer-manager"):
+        try:
+            reply = manager.request(query="?xml=1")
+            page = ElementTree.fromstring(reply.body if reply.status == 200 else "<refused/>")
+        except (HostError, ElementTree.ParseError) as error:
+            problem = str(error)
+            continue
+        problem = f"{manager.path} on port {manager.port} answered {reply.status}, and showed no balancer"
+        for balancer in page.iterfind(".//{*}balancer"):
+            for element in balancer.iterfind(".//{*}worker"):
+                worker = _worker(manager, balancer, element)
+                # Each copy of a balancer, as virtual hosts may have, has a nonce of its own.
+                found.setdefault((worker["nonce"], _id(worker)), worker)
+    if not found:
+        raise HostError(f"cannot use {server.name}'s balancer-manager from this host: {problem}")
+    return list(found.values())
+
+
+def _worker(manager: endpoints.Endpoint, balancer: ElementTree.Element, element: ElementTree.Element) -> Worker:
+    fields = {child.tag.rpartition("}")[2]: (child.text or "").strip() for child in element}
+    return {
+        "manager": manager,
+        "balancer": balancer.findtext("{*}name", ""),
+        "nonce": balancer.findtext("{*}nonce", ""),
+        "name": fields["name"],
+        "route": fields.get("route"),
+        "host": fields["hostname"],
+        "port": int(fields.get("port", 0)) or members.DEFAULT_PORTS.get(fields["scheme"]),
+        "status": set(fields["status"].split()),
+        "busy": int(fields["busy"]),
+        "retry": int(fields.get("retry", 60)),
+    }
+
+
+def _id(worker: Worker) -> str:
+    return f"{worker['balancer']} {worker['name']}"
+
+
+def _again(server: Server, chosen: list[Worker]) -> list[Worker]:
+    return [worker for worker in workers(server) if _id(worker) in set(map(_id, chosen))] if chosen else []
+
+
+def _healthy(worker: Worker) -> bool:
+    return not worker["status"] & _OUT_OF_SERVICE and members.accepts(worker)
+
+
+def _set_disabled(worker: Worker, disabled: bool) -> None:
+    form = {"b": worker["balancer"].removeprefix("balancer://"), "w": worker["name"], "nonce": worker["nonce"]}
+    reply = worker["manager"].request("POST", form=urlencode({**form, "w_status_D": int(disabled)}))
+    if reply.status != 200:
+        raise HostError(f"balancer-manager answered {reply.status} for {worker['name']}")
+
+
+def _clear_error(server: Server, worker: Worker) -> None:
+    """The manager cannot. The balancer does, at the first request after the member's retry period, so send some."""
+    doors = [
+        door
+        for line in server.config.every("ProxyPass")
+        if any(f"{word}/".startswith(f"{worker['balancer']}/") for word in line.words)
+        if (place := line.within("<location") or line).words[0].startswith("/")
+        for door in endpoints.serving(server.config, line.within("<virtualhost"), place.words[0])
+    ]
+
+    def cleared() -> bool:
+        doors[0].request("OPTIONS")
+        return not any("Err" in found["status"] for found in _again(server, [worker]))
+
+    if doors and not wait_until(cleared, worker["retry"] + _RETRY_MARGIN, pause=1):
+        raise HostError(f"{worker['name']} is enabled, but {server.name} still cannot reach it")
+
+
+def _note_who_disabled(server: Server, mine: list[Worker]) -> None:
+    """A member that an operator had disabled stays so afterwards."""
+    notes = _notes(server)
+    for worker in mine:
+        notes[_id(worker)] = notes.get(_id(worker), "operator") if "Dis" in worker["status"] else "tiertune"
+    _save_notes(server, notes)
+
+
+def _notes_path(server: Server) -> str:
+    return f"{lock.run_folder(server.host)}/tiertune-disabled-{server.name}.json"
+
+
+def _notes(server: Server) -> dict[str, str]:
+    saved = json.loads(server.host.read(_notes_path(server)) or "{}")
+    # A restart enables every member, so older notes say nothing.
+    return dict(saved["by"]) if (saved.get("format"), saved.get("pid")) == (NOTES_FORMAT, server.launch.pid) else {}
+
+
+def _save_notes(server: Server, notes: dict[str, str]) -> None:
+    if notes:
+        content = json.dumps({"format": NOTES_FORMAT, "pid": server.launch.pid, "by": notes})
+        files.write(server.host, _notes_path(server), content.encode(), 0o600)
+    else:
+        files.remove(server.host, _notes_path(server))

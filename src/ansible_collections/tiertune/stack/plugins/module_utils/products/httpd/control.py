@@ -1,0 +1,122 @@
+"""Checks, reloads, starts and stops one httpd."""
+
+from __future__ import annotations
+
+import os
+import re
+import signal
+import time
+from collections.abc import Callable
+
+from ...model import HostError
+from . import discovery, endpoints
+from .server import Server
+
+RELOAD_SECONDS = 60
+# A child that cannot start its threads takes the parent down with it just after it appears.
+_SETTLE_SECONDS = 0.3
+
+
+class Died(HostError):
+    """The server exited on a configuration that its own check had passed."""
+
+
+def validate(server: Server) -> None:
+    if server.is_debian and server.launch.pid is None:
+        # The check needs the folders under /run that only this script makes.
+        argv = ["/usr/sbin/apache2ctl", "-t"]
+        done = server.host.run(argv, env=server.environment, user=server.launch.user, check=False)
+    else:
+        done = server.run(*server.launch.arguments, "-t", check=False)
+    if done.code != 0:
+        raise HostError(f"{server.name} refuses the configuration: {done.complaint}")
+
+
+def reload(server: Server) -> set[int]:
+    """A graceful restart: requests in flight finish in the old processes, whose ids are returned."""
+    host, pid = server.host, server.launch.pid
+    if pid is None:
+        return set()
+    old = discovery.children(host, server.launch)
+    before = server.loaded_at
+    os.kill(pid, signal.SIGUSR1)
+
+    def loaded() -> bool:
+        host.forget()
+        if not any(launch.pid == pid for launch in discovery.launches(host)):
+            raise Died(f"{server.name} exited when it reloaded: {_last_error(server)}")
+        has_pid_file = before != server.launch.started
+        return bool(discovery.children(host, server.launch) - old) and (server.loaded_at > before or not has_pid_file)
+
+    if not wait_until(loaded, RELOAD_SECONDS):
+        raise HostError(f"{server.name} started no new process within {RELOAD_SECONDS} s of its reload")
+    time.sleep(_SETTLE_SECONDS)
+    loaded()
+    return old
+
+
+def start(server: Server) -> None:
+    if server.launch.unit:
+        server.host.run(["systemctl", "reset-failed", server.launch.unit], check=False)  # fails for one never loaded
+        server.host.run(["systemctl", "restart", server.launch.unit], timeout=600)
+    else:
+        server.run(*server.launch.arguments, "-k", "start")
+    server.host.forget()
+    if not wait_until(lambda: _is_up(server), RELOAD_SECONDS):
+        raise HostError(f"{server.name} did not start: {_last_error(server)}")
+
+
+def restart(server: Server) -> None:
+    """A real stop and start: `-k restart` keeps the old limits and listening sockets."""
+    validate(server)
+    pid = server.launch.pid
+    if pid and not server.launch.unit:
+        if {"FOREGROUND", "NO_DETACH"} & set(server.launch.given("-D")):
+            raise HostError(
+                f"{server.name} runs in the foreground, under something other than systemd: restart it there"
+            )
+        os.kill(pid, signal.SIGWINCH)  # a graceful stop
+        if not wait_until(lambda: not _is_up(server), RELOAD_SECONDS):
+            os.kill(pid, signal.SIGTERM)
+            if not wait_until(lambda: not _is_up(server), RELOAD_SECONDS):
+                raise HostError(f"{server.name} did not stop")
+    start(server)
+
+
+def unhealthy(server: Server) -> str | None:
+    if server.launch.pid is None:
+        return f"{server.name} is not running: {_last_error(server)}"
+    ways = endpoints.serving(server.config, None, "*")
+    try:
+        # Any answer shows a worker at work; the clones behind have health checks of their own.
+        if ways and not ways[0].tls:
+            ways[0].request("OPTIONS")
+        elif not discovery.children(server.host, server.launch):
+            return f"{server.name} has no worker process yet"
+    except HostError as error:
+        return str(error)
+    return None
+
+
+def wait_until(condition: Callable[[], bool], seconds: float, pause: float = 0.1) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(pause)
+    return True
+
+
+def _is_up(server: Server) -> bool:
+    server.host.forget()
+    return any(launch.pid and launch.config == server.launch.config for launch in discovery.launches(server.host))
+
+
+def _last_error(server: Server) -> str:
+    line = server.config.last("ErrorLog")
+    path = server.config.path(line.value if line else "logs/error_log")
+    if not os.path.isfile(server.host.real(path)):
+        return "see its error log"
+    tail = server.host.run(["tail", "-n", "20", server.host.real(path)], user=server.launch.user, check=False).out
+    errors = re.findall(r"(?:emerg|alert|crit|error)\] (?:\[pid [^\]]*\] )?(.*)", tail)
+    return f"{'; '.join(errors[-2:])} ({path})" if errors else f"see {path}"

@@ -1,0 +1,176 @@
+"""Finds each httpd on a host, running or stopped, and how it is launched."""
+
+from __future__ import annotations
+
+import getopt
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ... import processes, systemd
+from ...host import Host
+from ...model import HostError
+
+PROCESS_NAMES = ("apache2", "httpd", "httpd.worker", "httpd.event", "httpd-prefork", "httpd-worker", "httpd-event")
+_IHS_ROOTS = ("/opt/IBM/HTTPServer*", "/opt/IBM/WebSphere/HTTPServer*", "/usr/IBM/HTTPServer*", "/opt/IBM/IHS*")
+_SUSE_CONFIG = "/etc/apache2/httpd.conf"
+# What SUSE's start_apache2 adds, from the files that it generates out of /etc/sysconfig/apache2.
+_SUSE_ARGUMENTS = (
+    *("-D", "SYSCONFIG", "-C", "PidFile /run/httpd.pid"),
+    *("-C", "IncludeOptional /etc/apache2/sysconfig.d/loadmodule.conf"),
+    *("-C", "IncludeOptional /etc/apache2/sysconfig.d/global.conf"),
+    *("-c", "IncludeOptional /etc/apache2/sysconfig.d/include.conf"),
+)
+_STOCK_NAMES = dict.fromkeys(("/etc/apache2/apache2.conf", "/etc/httpd/conf/httpd.conf", _SUSE_CONFIG), "httpd")
+
+
+@dataclass
+class Launch:
+    name: str
+    binary: str
+    root: str
+    config: str
+    switches: list[tuple[str, str]] = field(default_factory=list)  # -D, -C and -c, with their values
+    unit: str | None = None
+    user: str | None = None  # who runs the parent process, and so any program that it names
+    pid: int | None = None
+    started: float | None = None
+
+    def given(self, switch: str) -> list[str]:
+        return [value for name, value in self.switches if name == switch]
+
+    @property
+    def arguments(self) -> list[str]:
+        return ["-d", self.root, "-f", self.config, *(word for pair in self.switches for word in pair)]
+
+
+def launches(host: Host) -> list[Launch]:
+    """A stopped server beside a running one counts only if it is declared, or starts at boot."""
+    found = {launch.config: launch for launch in _running(host)}
+    any_running = bool(found)
+    for launch in _installed(host):
+        if launch.config not in found and (not any_running or _starts_at_boot(host, launch.unit)):
+            found[launch.config] = launch
+    for name, declared in _declarations(host).items():
+        launch = _launch(host, declared["binary"], ["-f", declared["config"], *declared.get("arguments", ())])
+        launch = found.setdefault(launch.config, launch)
+        launch.name, launch.unit = name, declared.get("unit", launch.unit)
+    names = [launch.name for launch in found.values()]
+    for launch in found.values():
+        if names.count(launch.name) > 1:
+            launch.name = _slug(launch.config)
+    return list(found.values())
+
+
+def children(host: Host, launch: Launch) -> set[int]:
+    return {process.pid for process in processes.processes(host, *PROCESS_NAMES) if process.parent == launch.pid}
+
+
+def _declarations(host: Host) -> Mapping[str, Any]:
+    declared = host.options.get("httpd_servers", {})
+    if not isinstance(declared, dict) or not all(
+        isinstance(server, dict) and {"binary", "config"} <= set(server) for server in declared.values()
+    ):
+        raise HostError("tiertune_options.httpd_servers must map each name to its binary and config")
+    return declared
+
+
+def _running(host: Host) -> Iterator[Launch]:
+    everyone = processes.processes(host, *PROCESS_NAMES)
+    pids = {process.pid for process in everyone}
+    # Oldest first: a later process with the same file is a passing `httpd -t` or `httpd -k`.
+    seen = set()
+    for process in sorted(everyone, key=lambda process: process.started):
+        program, *arguments = processes.argv(host, process.pid)
+        binary = program if program.startswith("/") else _executable(host, process.pid) or host.which(program)
+        if process.parent in pids or not binary or _is_passing(arguments):
+            continue
+        launch = _launch(host, binary, arguments)
+        # BusyBox has an httpd too, and admin.conf is IBM's administration server.
+        if launch.config not in seen and host.exists(launch.config) and not launch.config.endswith("/admin.conf"):
+            seen.add(launch.config)
+            launch.pid, launch.started = process.pid, process.started
+            launch.unit, launch.user = processes.unit_of(host, process.pid), processes.owner(host, process.pid)
+            yield launch
+
+
+def _is_passing(arguments: list[str]) -> bool:
+    return bool({"-t", "-v", "-V", "-l", "-L", "-M", "-S", "stop", "graceful-stop"} & set(arguments))
+
+
+def _executable(host: Host, pid: int) -> str | None:
+    try:
+        return os.readlink(host.real(f"/proc/{pid}/exe")).removesuffix(" (deleted)")
+    except OSError:  # another user's process: the caller falls back to the search path
+        return None
+
+
+def _installed(host: Host) -> Iterator[Launch]:
+    debian = [
+        ("/usr/sbin/apache2", config, "apache2" + config[12:].partition("/")[0].replace("-", "@", 1), ())
+        for config in host.glob("/etc/apache2*/apache2.conf")
+        if re.fullmatch(r"/etc/apache2(-[^/]+)?/apache2.conf", config)
+    ]
+    candidates: list[tuple[str, str, str, tuple[str, ...]]] = [
+        *debian,
+        *((binary, "/etc/httpd/conf/httpd.conf", "httpd", ()) for binary in ("/usr/sbin/httpd", "/usr/sbin/apache2")),
+        *(
+            (f"/usr/sbin/httpd-{mpm}", _SUSE_CONFIG, "apache2", _SUSE_ARGUMENTS)
+            for mpm in ("prefork", "worker", "event")
+            if host.exists(_SUSE_CONFIG) and _suse_mpm(host) in ("", mpm)
+        ),
+        *(
+            (f"{root}/bin/httpd", f"{root}/conf/httpd.conf", "ihs", ())
+            for pattern in _IHS_ROOTS
+            for root in host.glob(pattern)
+        ),
+    ]
+    for binary, config, unit, arguments in candidates:
+        if host.exists(binary) and host.exists(config):
+            launch = _launch(host, binary, ["-f", config, *arguments])
+            launch.unit = f"{unit}.service" if systemd.unit_file(host, f"{unit}.service") else None
+            yield launch
+
+
+def _suse_mpm(host: Host) -> str:
+    return "".join(re.findall(r'^APACHE_MPM="?(\w*)', host.read("/etc/sysconfig/apache2") or "", re.MULTILINE)[-1:])
+
+
+def _starts_at_boot(host: Host, unit: str | None) -> bool:
+    return bool(unit and host.glob(f"/etc/systemd/system/*.wants/{unit}"))
+
+
+def _launch(host: Host, binary: str, arguments: list[str]) -> Launch:
+    try:
+        switches = getopt.gnu_getopt(arguments, "C:c:D:d:E:e:f:k:R:TX")[0]
+    except getopt.GetoptError:  # not Apache's command line, so it names no file of ours
+        return Launch("", binary, "", "/nonexistent/httpd.conf")
+    given = dict(switches)
+    root = os.path.normpath(given.get("-d") or _compiled_root(host, binary, given.get("-f", "")))
+    usual = [f"{root}/{name}" for name in ("conf/httpd.conf", "apache2.conf", "httpd.conf")]
+    config = os.path.normpath(os.path.join(root, given.get("-f") or next(filter(host.exists, usual), usual[0])))
+    owner = processes.user_name(os.stat(host.real(binary)).st_uid) if host.exists(binary) else None
+    kept = [pair for pair in switches if pair[0] in ("-D", "-C", "-c")]
+    return Launch(_name(config), binary, root, config, kept, user=owner)
+
+
+def _compiled_root(host: Host, binary: str, config: str) -> str:
+    if os.path.dirname(binary) not in ("/usr/sbin", "/sbin", "/usr/bin"):
+        return os.path.dirname(os.path.dirname(binary))
+    if config.endswith("/apache2.conf"):
+        return os.path.dirname(config)
+    if binary.endswith("/apache2"):
+        return "/etc/apache2"
+    return "/srv/www" if host.exists(_SUSE_CONFIG) else "/etc/httpd"
+
+
+def _name(config: str) -> str:
+    if re.fullmatch(r"/(opt|usr)/IBM/(WebSphere/)?HTTPServer/conf/httpd.conf", config):
+        return "ihs"
+    return _STOCK_NAMES.get(config) or _slug(config)
+
+
+def _slug(config: str) -> str:
+    return re.sub(r"\W+", "-", re.sub(r"^/etc/|(/conf)?/(httpd|apache2)\.conf$|\.conf$", "", config)).strip("-")

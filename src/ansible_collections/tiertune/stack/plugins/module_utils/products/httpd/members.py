@@ -1,0 +1,76 @@
+"""The back ends that a web server balances over, and which of them is a given clone."""
+
+from __future__ import annotations
+
+import socket
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from ... import facts
+from ...host import Host
+from .config import Config
+
+Member = TypeVar("Member", bound=Mapping[str, Any])
+DEFAULT_PORTS = {"http": 80, "https": 443, "ajp": 8009, "ws": 80, "wss": 443, "h2c": 80, "h2": 443}
+
+
+def balanced(config: Config) -> list[dict[str, Any]]:
+    """Each BalancerMember. Its URL is left out, as it may hold a password."""
+    sticky = {
+        _balancer(line.words, line.within("<proxy"))
+        for name in ("ProxySet", "ProxyPass", "ProxyPassMatch", "<Proxy")
+        for line in config.every(name)
+        if "stickysession=" in line.text.lower()
+    }
+    found = []
+    for line in config.every("BalancerMember"):
+        words = [word for word in line.words if not word.lower().startswith("balancer://")]
+        options = {name.lower(): value for name, _, value in (word.partition("=") for word in words[1:])}
+        try:
+            url = urlsplit(words[0])
+            port = url.port or DEFAULT_PORTS.get(url.scheme)
+        except (ValueError, IndexError):  # httpd's own check reports a malformed member
+            continue
+        balancer = _balancer(line.words, line.within("<proxy"))
+        found.append(
+            {"balancer": balancer, "route": options.get("route"), "host": url.hostname, "port": port}
+            | {"ttl": options.get("ttl"), "sticky": balancer in sticky}
+        )
+    return found
+
+
+def matching(host: Host, members: Iterable[Member], clone: Mapping[str, Any]) -> list[Member]:
+    """By address with port or route; failing that by route with port, for a clone behind address translation."""
+    addresses = {str(address).lower() for address in clone.get("addresses", ())}
+    if addresses & set(facts.addresses(host)):
+        addresses |= {"localhost", "127.0.0.1", "::1"}
+
+    def same(member: Member, *names: str) -> bool:
+        return any(clone.get(name) and str(member.get(name)) == str(clone[name]) for name in names)
+
+    members = [member for member in members if same(member, "port", "route")]
+    here = [member for member in members if member["host"].lower() in addresses]
+    here = here or [member for member in members if addresses & _resolved(member["host"])]
+    return here or [member for member in members if same(member, "route") and same(member, "port")]
+
+
+def accepts(member: Mapping[str, Any]) -> bool:
+    """A balancer learns of a dead member only from a request, so an idle one's word is not enough."""
+    try:
+        socket.create_connection((member["host"], member["port"]), timeout=3).close()
+    except OSError:
+        return False
+    return True
+
+
+def _resolved(name: str) -> set[str]:
+    try:
+        return {str(found[4][0]) for found in socket.getaddrinfo(name, None)}
+    except OSError:  # a name that does not resolve is no clone's address
+        return set()
+
+
+def _balancer(words: list[str], section: Any) -> str:
+    names = [word for word in (*words, *(section.words if section else ())) if word.lower().startswith("balancer://")]
+    return names[0].split("/")[2].lower() if names else ""
