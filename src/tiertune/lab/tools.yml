@@ -27,3 +27,8 @@ tools:
     version: 1.2.3
     builds:
       linux-64: [ha770c72_0, ffc500c445c26afabeb83b708b39685fb6057748c2514f619807c089d2dbcdf7]
+  # Only its javac is run, which needs none of the graphics libraries that the package lists.
+  openjdk:
+    version: 17.0.15
+    builds:
+      linux-64: [h5ddf6bc_0, 3c459f0f6b35a4265c61a9a09e38ed22687be851b72748089a5cf7df0eafe65b]

@@ -7,13 +7,13 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import zipfile
 from pathlib import Path
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils import artifacts
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune.lab import tools
 
 SOURCE = Path(__file__).with_name("source")
 JAVA_RELEASE = 17
@@ -49,15 +49,12 @@ def _compile(sources: list[Path], classes: Path) -> None:
 
 
 def _javac() -> Path:
-    """The machine's own if it is new enough; TIERTUNE_JAVAC_PATH names another, or is `pinned`."""
-    chosen = os.environ.get("TIERTUNE_JAVAC_PATH")
-    if chosen and chosen != "pinned":
-        return Path(chosen)
-    own = None if chosen else shutil.which("javac")
+    """The machine's own if it is new enough, which spares a download."""
+    own = None if os.environ.get("TIERTUNE_JAVAC_PATH") else shutil.which("javac")
     if own:
         # macOS has a javac even where there is no JDK; it prints no version.
         answer = subprocess.run([own, "-version"], capture_output=True, text=True, check=False)
         version = re.search(r"javac (\d+)", answer.stdout + answer.stderr)
         if version and int(version[1]) >= JAVA_RELEASE:
             return Path(own)
-    return _pinned_javac()
+    return tools.program("javac")
