@@ -1,6 +1,7 @@
 ---
 # A key is ELEMENT.ATTRIBUTE of server.xml. Pools and driver properties belong to a data source and take its id:
 # connectionManager[orders].maxPoolSize, properties[orders].db2.jcc.fetchSize.
+# httpOptions and tcpOptions take an endpoint's id. Changing either closes its port for a moment, so they wait too.
 title: Open Liberty and WebSphere Liberty server configuration
 products: [liberty]
 names: '[A-Za-z][A-Za-z0-9]*(\.[A-Za-z0-9_]+)+'
@@ -25,40 +26,34 @@ settings:
     why: The most threads, and so requests in progress. It silently caps coreThreads.
   httpOptions.keepAliveEnabled:
     type: boolean
-    needs: reload
     default: true
     why: Reuses connections from the web tier.
   httpOptions.maxKeepAliveRequests:
     type: integer
-    needs: reload
     min: 0
     unlimited: ["-1"]
     default: -1
     why: Requests on one connection before it is closed; older releases stop at 100.
   httpOptions.persistTimeout:
     type: duration
-    needs: reload
     unit: s
     min: 0
     default: 30s
     why: How long an idle connection stays open. It must outlast the web tier's, or a request is sent down a closing connection.
   httpOptions.readTimeout:
     type: duration
-    needs: reload
     unit: s
     min: 0
     default: 60s
     why: How long to wait for more of a request.
   httpOptions.writeTimeout:
     type: duration
-    needs: reload
     unit: s
     min: 0
     default: 60s
     why: How long to wait for a client to take more of a response.
   httpOptions.removeServerHeader:
     type: boolean
-    needs: reload
     default: false
     why: Leaves the product's name out of responses.
   tcpOptions.maxOpenConnections:
@@ -132,6 +127,7 @@ settings:
     why: What is discarded when one connection proves dead.
   connectionManager.numConnectionsPerThreadLocal:
     type: integer
+    needs: reload
     min: 0
     default: 0
     why: Connections cached by each thread, which avoids the pool's lock on many CPUs. The pool must then exceed the threads.
@@ -143,6 +139,7 @@ settings:
     why: Prepared statements kept on each connection. It should hold all that the application commonly runs.
   dataSource.isolationLevel:
     type: enum
+    needs: reload
     choices:
       - TRANSACTION_READ_UNCOMMITTED
       - TRANSACTION_READ_COMMITTED
@@ -166,11 +163,13 @@ settings:
     why: Gives each statement only the time that its transaction has left.
   dataSource.validationTimeout:
     type: duration
+    needs: reload
     unit: s
     min: 0
     why: Tests each pooled connection before use, for a round trip each time.
   dataSource.connectionSharing:
     type: enum
+    needs: reload
     choices: [MatchOriginalRequest, MatchCurrentState]
     default: MatchOriginalRequest
     why: When requests in one transaction may share a connection.
@@ -359,33 +358,39 @@ settings:
     why: The size of the two-phase commit log; many concurrent global transactions need more.
   ejbContainer.cacheSize:
     type: integer
+    needs: reload
     min: 1
     default: 2053
     why: Stateful beans kept in memory before some are written to disk.
   ejbContainer.cacheCleanupInterval:
     type: duration
+    needs: reload
     unit: s
     min: 0
     default: 3s
     why: How often a cache over its size is trimmed.
   ejbContainer.poolCleanupInterval:
     type: duration
+    needs: reload
     unit: s
     min: 0
     default: 30s
     why: How often unused stateless beans are removed from their pools.
   authCache.initialSize:
     type: integer
+    needs: reload
     min: 1
     default: 50
     why: Entries that the authentication cache starts with.
   authCache.maxSize:
     type: integer
+    needs: reload
     min: 1
     default: 25000
     why: The most cached logins. Too few sends active users back to the registry.
   authCache.timeout:
     type: duration
+    needs: reload
     unit: ms
     min: 1
     default: 600s

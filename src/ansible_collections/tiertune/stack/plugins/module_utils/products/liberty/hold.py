@@ -1,0 +1,102 @@
+"""Keeps a stored change from a running server, which would otherwise load it within half a second.
+
+Our drop-in includes the settings file through a variable. The hold file points that variable at nothing, and has the
+settings that the process is to keep instead. It lies in logs/state, which Liberty empties at every start, so any
+restart, ours or the owner's, ends the hold. A second drop-in includes it, so that it outlasts our own in a rollback.
+"""
+
+from __future__ import annotations
+
+import os
+from xml.etree import ElementTree
+
+from ... import files, journal
+from ...host import Host
+from . import configuration
+from .merging import Config, Node
+from .places import Path
+from .server import HOLD_FILE, SETTINGS_VARIABLE, Server
+
+# (where, attribute) -> value
+Slots = dict[tuple[Path, str], str]
+
+_DROP_IN = """\
+<server description="Written by tiertune while a change waits for a restart; it does nothing after one">
+    <!-- %s -->
+    <include optional="true" location="${server.output.dir}/%s"/>
+</server>
+"""
+
+
+def slots(host: Host, path: str) -> Slots:
+    """What our settings file, or a hold file, sets."""
+    found: Slots = {}
+
+    def collect(parent: ElementTree.Element, above: Path) -> None:
+        for element in parent:
+            if element.tag != "variable":
+                here = (*above, (element.tag, element.get("id")))
+                found.update({(here, name): value for name, value in element.attrib.items() if name != "id"})
+                collect(element, here)
+
+    root = configuration.parse(host, path)
+    if root is not None:
+        collect(root, ())
+    return found
+
+
+def node_at(config: Config, path: Path) -> Node | None:
+    tag, name = path[0]
+    node = config.each(tag).get(name) if name else config.one(tag)
+    return node.child(path[1][0]) if node and len(path) > 1 else node
+
+
+def begin(host: Host, server: Server) -> None:
+    """Changes nothing in the process: the hold repeats the values that are in force, whoever's file wins."""
+    if host.exists(server.hold_file):
+        save(host, server, slots(host, server.hold_file))
+        return
+    config = configuration.stored(host, server)
+    kept: Slots = {}
+    for path, name in slots(host, server.settings_file) if server.settings_file in config.files else ():
+        node = node_at(config, path)
+        if node and name.lower() in node.attributes:
+            kept[path, name] = node.attributes[name.lower()][1]
+    save(host, server, kept)
+
+
+def save(host: Host, server: Server, kept: Slots) -> None:
+    root = ElementTree.Element("server")
+    nowhere = "${server.output.dir}/logs/state/tiertune-nothing.xml"
+    ElementTree.SubElement(root, "variable", name=SETTINGS_VARIABLE, value=nowhere)
+    elements: dict[Path, ElementTree.Element] = {(): root}
+    for (path, name), value in kept.items():
+        for depth, (tag, identity) in enumerate(path, start=1):
+            if path[:depth] not in elements:
+                named = {"id": identity} if identity else {}
+                elements[path[:depth]] = ElementTree.SubElement(elements[path[: depth - 1]], tag, named)
+        elements[path].set(name, value)
+    content = ElementTree.tostring(root)
+    # The digest changes the drop-in too, which Liberty watches whether or not the hold file existed.
+    drop_in = (_DROP_IN % (files.digest(content), HOLD_FILE)).encode()
+    for target, data in ((server.hold_file, content), (server.hold_drop_in, drop_in)):
+        real = files.resolve(host, target)
+        for folder in files.missing_folders(host, [real]):
+            files.make_folder(host, folder)
+        if files.encode(host.read(real)) != data:
+            files.write(host, real, data, 0o644)
+    host.forget()
+
+
+def end(host: Host, server: Server) -> None:
+    if not host.exists(server.hold_drop_in) and not host.exists(server.hold_file):
+        return
+    for path in (server.hold_file, server.hold_drop_in):
+        files.remove(host, os.path.join(files.resolve(host, os.path.dirname(path)), os.path.basename(path)))
+    # A rollback could not remove the folders that an apply made while the drop-in was in them.
+    ours = {folder for entry in journal.entries(host) for folder in entry["folders"]}
+    for folder in (server.overrides, os.path.dirname(server.overrides)):
+        real = files.resolve(host, folder)
+        if real in ours and host.exists(real) and not host.names(real):
+            os.rmdir(host.real(real))
+    host.forget()

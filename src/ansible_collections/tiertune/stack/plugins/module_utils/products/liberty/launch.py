@@ -1,0 +1,111 @@
+"""The environment and JVM arguments that bin/server will put together at the next start."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+
+from ... import systemd
+from ...host import Host
+from ...java import options
+from ...java.options import Argument
+from .server import Environment, Server
+
+Reader = Callable[[str], "str | None"]
+
+_SCRIPT_OPTIONS = ("-Djava.awt.headless=true", "-Djdk.attach.allowAttachSelf=true")
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)")
+
+
+def unit_environment(host: Host, unit: str) -> Environment:
+    inline: Environment = {}
+    from_files: Environment = {}
+    for name, value, path in systemd.service_directives(host, unit):
+        value = with_instance(value, unit)
+        if name == "Environment":
+            words = filter(None, map(_ASSIGNMENT.fullmatch, options.from_variable(value)))
+            inline = {**inline, **{word[1]: (word[2], path) for word in words}} if value else {}
+        elif name == "EnvironmentFile" and value:
+            file = value.lstrip("-")
+            from_files.update({key: (text.strip("\"'"), file) for key, text in _assignments(host.read(file) or "")})
+    return {**inline, **from_files}
+
+
+def with_instance(text: str, unit: str) -> str:
+    instance = unit.partition("@")[2].removesuffix(".service")
+    return re.sub("%[iI]", lambda _: instance, text)
+
+
+def with_env_file(environment: Environment, path: str, read: Reader) -> Environment:
+    """Values in a server.env are literal, unless a comment there has the shell read the file."""
+    text = read(path) or ""
+    expands = re.search(r"^#\s*enable_variable_expansion\s*$", text, re.MULTILINE | re.IGNORECASE)
+    result = dict(environment)
+    for name, value in _assignments(text):
+        if expands and value.startswith("'"):
+            value = value.strip("'")
+        elif expands:
+            value = re.sub(r"\$\{(\w+)\}|\$(\w+)", lambda m: result.get(m[1] or m[2], ("",))[0], value.strip('"'))
+        result[name] = (value, path)
+    return result
+
+
+def env_files(server: Server) -> list[str]:
+    return [f"{folder}/server.env" for folder in (f"{server.install}/etc", f"{server.user_dir}/shared", server.config_dir)]
+
+
+def environment(server: Server, read: Reader) -> Environment:
+    result = server.inherited
+    for path in env_files(server):
+        result = with_env_file(result, path, read)
+    return result
+
+
+def java_program(host: Host, server: Server) -> str | None:
+    found = environment(server, host.read)
+    for name in ("JAVA_HOME", "JRE_HOME", "WLP_DEFAULT_JAVA_HOME"):
+        if found.get(name, ("",))[0]:
+            return f"{found[name][0].replace('@WLP_INSTALL_DIR@', server.install)}/bin/java"
+    bundled = f"{server.install}/java/java/bin/java"
+    return bundled if host.exists(bundled) else host.which("java")
+
+
+def option_files(server: Server) -> list[str]:
+    folders = (
+        f"{server.user_dir}/shared",
+        f"{server.install}/usr/shared",
+        f"{server.config_dir}/configDropins/defaults",
+        server.config_dir,
+        server.overrides,
+    )
+    return [f"{folder}/jvm.options" for folder in dict.fromkeys(folders)]
+
+
+def fallback_option_file(server: Server) -> str:
+    """Read only while none of the others exists."""
+    return f"{server.install}/etc/jvm.options"
+
+
+def option_lines(text: str) -> list[str]:
+    """One argument a line, untrimmed, as bin/server passes them."""
+    return [line for line in text.replace("\r", "").split("\n") if line and not line.startswith("#")]
+
+
+def arguments(server: Server, read: Reader, vm: str | None) -> list[Argument]:
+    texts = {path: text for path in option_files(server) if (text := read(path)) is not None}
+    if not texts:
+        texts = {fallback_option_file(server): read(fallback_option_file(server)) or ""}
+    variables = environment(server, read)
+    extra, extra_source = variables.get("JVM_ARGS", ("", ""))
+    command = [
+        *((argument, f"{server.install}/bin/server") for argument in _SCRIPT_OPTIONS),
+        *((line, path) for path, text in texts.items() for line in option_lines(text)),
+        *((argument, extra_source) for argument in options.from_variable(extra)),
+    ]
+    return options.with_environment(command, variables, vm)
+
+
+def _assignments(text: str) -> Iterator[tuple[str, str]]:
+    for line in text.replace("\r", "").split("\n"):
+        if match := _ASSIGNMENT.fullmatch(line):
+            yield match[1], match[2]

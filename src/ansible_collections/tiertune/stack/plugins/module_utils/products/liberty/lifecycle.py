@@ -1,0 +1,91 @@
+"""Restarts a server that has no unit, and tells whether a server is fit for work."""
+
+from __future__ import annotations
+
+import http.client
+import json
+import os
+import re
+import shlex
+
+from ... import files
+from ...host import Host
+from ...model import HostError
+from . import configuration, discovery, messages, places, sockets
+from .server import Server
+
+HEALTH_VARIABLE = "tiertune.health.paths"
+_ALREADY_STOPPED = 1
+
+
+def restart_by_script(host: Host, server: Server) -> None:
+    """As the same user and with the same environment. Both are noted first, in case it does not come up."""
+    environment = {name: value for name, (value, _) in server.inherited.items() if re.fullmatch(r"[A-Za-z_]\w*", name)}
+    record = {"name": server.name, "install": server.install, "user": server.user, "environment": environment}
+    os.makedirs(host.real(discovery.record_folder(host)), mode=0o700, exist_ok=True)
+    content = json.dumps({"format": discovery.RECORD_FORMAT, **record}).encode()
+    files.write(host, _record_path(host, server), content, 0o600)
+    # runuser applies the user's limits. The environment goes on standard input, so that nothing run as root sees it.
+    become = ["runuser", "-u", server.user, "--"] if server.user and os.geteuid() == 0 else []
+    exports = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in environment.items())
+    for action in ("stop", "start") if server.pid else ("start",):
+        command = shlex.join(["setsid", "--wait", f"{server.install}/bin/server", action, server.name])
+        script = f"export PATH\n{exports}exec {command} </dev/null\n"
+        done = host.run([*become, "env", "-i", "/bin/sh", "-s"], stdin=script, timeout=600, check=False)
+        if done.code != 0 and (action, done.code) != ("stop", _ALREADY_STOPPED):
+            raise HostError(f"server {action} {server.name} failed: {done.complaint} {_last_words(host, server)}")
+
+
+def forget_start(host: Host, server: Server) -> None:
+    files.remove(host, _record_path(host, server))
+
+
+def unhealthy(host: Host, server: Server) -> str | None:
+    if server.pid is None:
+        if server.unit and _is_launching(host, server.unit):
+            return "its JVM has not started yet"
+        raise HostError(f"{server.label} is not running. {_last_words(host, server)}".strip())
+    if waiting := messages.not_ready(host, server):
+        return waiting
+    config = configuration.current(host, server)
+    port, listening = places.http_port(config), sockets.listening(host, server.pid)
+    if port is None:  # HTTPS only, so its log has the last word
+        return None
+    if port not in listening:
+        return f"it is not listening on port {port}"
+    declared = config.resolve(f"${{{HEALTH_VARIABLE}}}").split()
+    for path in discovery.listed(host, "liberty_health_path") or [one for one in declared if one.startswith("/")]:
+        if problem := _probe(listening[port], port, path):
+            return problem
+    return None
+
+
+def _probe(address: str, port: int, path: str) -> str | None:
+    connection = http.client.HTTPConnection(address, port, timeout=10)
+    try:
+        connection.request("GET", path)
+        status = connection.getresponse().status
+    except (OSError, http.client.HTTPException) as error:
+        return f"{path} failed: {error}"
+    finally:
+        connection.close()
+    return None if 200 <= status < 300 else f"{path} answered {status}"
+
+
+def _is_launching(host: Host, unit: str) -> bool:
+    shown = host.run(["systemctl", "show", "--property=SubState", "--value", unit]).out.strip()
+    return shown in ("running", "start-pre", "start", "start-post")
+
+
+def _last_words(host: Host, server: Server) -> str:
+    text = ""
+    if server.unit:
+        command = ["journalctl", "--no-pager", "--output=cat", "--lines=8", f"_SYSTEMD_UNIT={server.unit}"]
+        text = host.run(command, check=False).out
+    lines = (text.strip() or host.read(f"{server.logs}/console.log") or "").splitlines()[-8:]
+    words = " ".join(" ".join(line for line in lines if not line.lstrip().startswith("at ")).split())[-500:]
+    return f"Its last output: {words}" if words else ""
+
+
+def _record_path(host: Host, server: Server) -> str:
+    return f"{discovery.record_folder(host)}/{files.digest(files.encode(server.config_dir))}.json"

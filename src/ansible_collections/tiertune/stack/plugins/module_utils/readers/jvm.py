@@ -1,0 +1,30 @@
+"""The options of each application server's JVM."""
+
+from __future__ import annotations
+
+from ..host import Host
+from ..java import runtime
+from ..java.observe import observe
+from ..model import HostError, Instance
+from ..products.liberty import discovery, launch
+from ..products.liberty.server import Server
+
+
+def read(host: Host, keys: list[str], everything: bool) -> dict[str, Instance]:
+    servers = discovery.servers(host) if "liberty" in host.options.get("products", ()) else []
+    return {server.label: _liberty(host, server, keys, everything) for server in servers}
+
+
+def _liberty(host: Host, server: Server, keys: list[str], everything: bool) -> Instance:
+    instance: Instance = {"product": "liberty", "service": ["liberty", server.label], "tier": "app"}
+    try:
+        java = launch.java_program(host, server)
+        stored = launch.arguments(server, host.read, runtime.describe(host, java)["vm"])
+    except HostError as error:
+        settings, info = observe(host, server.pid, [], keys, everything)
+        for seen in settings.values():
+            seen.pop("source", None)
+            seen.update({"stored": None, "stored_error": str(error)})
+    else:
+        settings, info = observe(host, server.pid, stored, keys, everything, java)
+    return {**instance, "settings": settings, "info": info}
