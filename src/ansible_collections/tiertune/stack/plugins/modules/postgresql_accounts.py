@@ -50,7 +50,7 @@ def main() -> None:
     )
     host = Host()
     try:
-        cluster = next((c for c in clusters.clusters(host) if c.config == module.params["config"]), None)
+        cluster = next((c for c in clusters.discovered(host) if c.config == module.params["config"]), None)
         if module.check_mode and (cluster is None or cluster.process is None):
             module.exit_json(changed=True, done=[], msg="the cluster is not running yet")
         if cluster is None:

@@ -11,7 +11,7 @@ from .. import files
 from ..host import Host
 from ..model import Destination, HostError, Instance, Observation
 from ..products.postgresql import sql
-from ..products.postgresql.clusters import Cluster, clusters
+from ..products.postgresql.clusters import Cluster, discovered
 from ..products.postgresql.conf import Configuration, Line
 
 OWN_FILE = "tiertune.conf"
@@ -43,7 +43,7 @@ Row = dict[str, Any]
 
 
 def read(host: Host, keys: list[str], everything: bool) -> dict[str, Instance]:
-    return {cluster.name: _instance(host, cluster, keys, everything) for cluster in clusters(host)}
+    return {cluster.name: _instance(host, cluster, keys, everything) for cluster in discovered(host)}
 
 
 def drop_in(host: Host, cluster: Cluster, configuration: Configuration) -> Destination:

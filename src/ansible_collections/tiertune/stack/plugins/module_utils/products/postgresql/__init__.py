@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from ...host import Host
 from ...model import Service
-from .clusters import clusters
+from .clusters import discovered
 
 
 def services(host: Host) -> list[Service]:
     found = []
-    for cluster in clusters(host):
+    for cluster in discovered(host):
         service = Service("postgresql", cluster.name, "db", unit=cluster.unit, user=cluster.owner(host))
         if cluster.process:
             service.pid, service.started = cluster.process.pid, cluster.process.started

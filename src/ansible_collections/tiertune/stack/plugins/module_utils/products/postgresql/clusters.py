@@ -53,12 +53,12 @@ class Cluster:
         return found
 
 
-def clusters(host: Host) -> list[Cluster]:
+def discovered(host: Host) -> list[Cluster]:
     return host.once("postgresql:clusters", lambda: _discover(host))
 
 
 def named(host: Host, name: str) -> Cluster:
-    for cluster in clusters(host):
+    for cluster in discovered(host):
         if cluster.name == name:
             return cluster
     raise HostError(f"there is no PostgreSQL cluster named {name} here")
