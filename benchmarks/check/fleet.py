@@ -21,7 +21,8 @@ BIN = Path(sys.executable).parent
 FOLDER = fleet_options.lab_folder("lab").parents[1] / "bench-check"
 FORKS = "10"
 ENVIRONMENT = {
-    **os.environ,
+    # With it, every contender would spend its first second compiling its libraries.
+    **{name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"},
     "ANSIBLE_FORKS": FORKS,
     "ANSIBLE_PIPELINING": "true",
     "ANSIBLE_SSH_ARGS": "-C -o ControlMaster=auto -o ControlPersist=30m",

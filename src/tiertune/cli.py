@@ -6,7 +6,6 @@ import argparse
 import importlib
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import NoReturn
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
@@ -32,11 +31,17 @@ class _Parser(argparse.ArgumentParser):
         self.exit(1, f"{self.format_usage()}{self.prog}: error: {message}\n")
 
 
+def _version() -> str:
+    from importlib.metadata import version  # slow to import, and seldom needed
+
+    return f"tiertune {version('tiertune')}"
+
+
 def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
     """Only the commands in `wanted` are imported, to keep start-up short."""
     parser = _Parser(prog="tiertune", description="Deploy, tune and check three-tier Java stacks.")
     parser.epilog = "Exit codes: 0 clean, 2 findings, 1 error."
-    parser.add_argument("--version", action="version", version=f"tiertune {version('tiertune')}")
+    parser.add_argument("--version", action="version", version=_version() if "--version" in wanted else "")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")

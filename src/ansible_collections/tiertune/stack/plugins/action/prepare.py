@@ -44,8 +44,17 @@ class ActionModule(Action):
         self.store.put("program", transport.agent_program())
         for host in hosts.selected:
             request = snapshot.full_request(hosts, host) if command == "snapshot" else hosts.request(host)
+            if command == "check" and not options.snapshot and not _needs_products(hosts, host, request):
+                request["options"]["products"] = []
             self.store.put("request", {**request, "journal": command not in ("check", "snapshot")}, host)
         return {}
+
+
+def _needs_products(hosts: fleet.Fleet, host: str, request: Mapping[str, Any]) -> bool:
+    """Looking for every product is most of a visit that reads only the kernel. Expressions may count clones."""
+    if hosts.specs[host].products is not None or set(request["layers"]) - {"sysctl", "sysfs", "link"}:
+        return True
+    return any("clones" in (text or "") for one in hosts.entries(host) for text in (one.value, one.min, one.max))
 
 
 def _vetted(options: Options) -> Options:

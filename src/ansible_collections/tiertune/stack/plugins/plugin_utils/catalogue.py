@@ -69,6 +69,7 @@ class Layer:
     base: Setting
     settings: Mapping[str, Setting] = field(hash=False)
     _by_name: Mapping[str, Setting] = field(hash=False)
+    _unlisted: dict[str, Setting] = field(default_factory=dict, compare=False, repr=False)
 
     def setting(self, key: str) -> Setting:
         """Any name gives a Setting; `known` says whether the catalogue has it."""
@@ -76,10 +77,11 @@ class Layer:
         found = self._by_name.get(name.lower() if self.ignore_case else name)
         if found:
             return found
-        for pattern, setting in self.settings.items():
-            if "*" in pattern and fnmatchcase(name, pattern):
-                return replace(setting, name=name)
-        return replace(self.base, name=name, known=False)
+        if name not in self._unlisted:
+            families = (one for pattern, one in self.settings.items() if "*" in pattern and fnmatchcase(name, pattern))
+            family = next(families, None)
+            self._unlisted[name] = replace(family or self.base, name=name, known=family is not None)
+        return self._unlisted[name]
 
     def split(self, key: str) -> tuple[str, str | None]:
         """dataSource[orders].x -> dataSource.x, orders."""
@@ -88,8 +90,10 @@ class Layer:
 
 
 def with_element(name: str, element: str | None) -> str:
+    if not element:
+        return name
     head, _, rest = name.partition(".")
-    return f"{head}[{element}].{rest}" if element else name
+    return f"{head}[{element}].{rest}"
 
 
 @cache

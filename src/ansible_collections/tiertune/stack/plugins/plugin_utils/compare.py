@@ -134,6 +134,9 @@ class _Comparer:
         self.scopes = scopes(fleet, visits)
         self.offered: dict[Entry, None] = {}
         self.reached: set[Entry] = set()
+        # Most hosts of a fleet want the same, so what does not depend on the host is worked out once.
+        self.by_layer: dict[Any, dict[str, list[Entry]]] = {}
+        self.by_name: dict[Any, dict[str, list[Entry]]] = {}
         self.sized: dict[Any, Wanted] = {}
         self.errors: dict[str, list[str]] = {}
 
@@ -141,9 +144,7 @@ class _Comparer:
         layers_named: set[str] = set()
         layers_seen: set[str] = set()
         for host in self.fleet.selected:
-            by_layer: dict[str, list[Entry]] = {}
-            for entry in self.fleet.entries(host):
-                by_layer.setdefault(entry.layer, []).append(entry)
+            by_layer = self._by_layer(host)
             layers_named.update(by_layer)
             reading = self.result.visits[host].reading
             if reading is None:
@@ -175,30 +176,34 @@ class _Comparer:
         if failures:
             self.result.failures[host] = failures
 
+    def _by_layer(self, host: str) -> dict[str, list[Entry]]:
+        spec = self.fleet.specs[host]
+        kind = (id(self.fleet.baselines.get(host)), spec.tiers, spec.overrides)
+        if kind not in self.by_layer:
+            self.by_layer[kind] = {}
+            for entry in self.fleet.entries(host):
+                self.by_layer[kind].setdefault(entry.layer, []).append(entry)
+        return self.by_layer[kind]
+
+    def _by_name(self, name: str, instance: Instance, entries: list[Entry]) -> dict[str, list[Entry]]:
+        """The entries that reach an instance."""
+        bare = not instance.get("by_selector_only")
+        kind = (id(entries), name, bare, instance.get("tier"))
+        if kind not in self.by_name:
+            self.by_name[kind] = {}
+            for entry in entries:
+                selected = wanted.selects(entry.selector, name) if entry.selector else bare
+                if selected and entry.tier in ("all", instance.get("tier", entry.tier)):
+                    self.by_name[kind].setdefault(entry.name, []).append(entry)
+        return self.by_name[kind]
+
     def _compare_instance(self, host: str, layer: str, name: str, instance: Instance, entries: list[Entry]) -> None:
-        spec = catalogue.layer(layer)
-        by_name: dict[str, list[Entry]] = {}
-        for entry in entries:
-            selected = wanted.selects(entry.selector, name) if entry.selector else not instance.get("by_selector_only")
-            if selected and entry.tier in ("all", instance.get("tier", entry.tier)):
-                by_name.setdefault(entry.name, []).append(entry)
         rows: dict[str, Row] = {}
-        for key, candidates in by_name.items():
+        for key, candidates in self._by_name(name, instance, entries).items():
             for element, seen in observations(instance, key):
-                reaching = [
-                    entry
-                    for entry in candidates
-                    if not entry.element or element is None or wanted.selects(entry.element, element)
-                ]
-                self.reached.update(entry for entry in reaching if entry.selector or entry.element)
-                if winning := wanted.winners(reaching):
-                    try:
-                        want = self._size(host, spec.setting(key).informed_by(seen.get("traits", {})), winning)
-                    except TiertuneError as error:
-                        self.errors.setdefault(str(error), []).append(host)
-                    else:
-                        row = self._row(host, layer, name, element, want, seen)
-                        rows[row.key] = row
+                if want := self._want(host, candidates, element, seen):
+                    row = self._row(host, layer, name, element, want, seen)
+                    rows[row.key] = row
         if (derive := hook(layer, "derive")) and "error" not in instance:
             for want in derive({key: row.wanted for key, row in rows.items()}, instance):
                 for element, seen in observations(instance, want.setting.name):
@@ -208,17 +213,29 @@ class _Comparer:
                         rows[row.key] = row
         self.result.rows += rows.values()
 
-    def _size(self, host: str, setting: Setting, entries: list[Entry]) -> Wanted:
-        if any("{" in (text or "") for entry in entries for text in (entry.value, entry.min, entry.max)):
-            return wanted.size(setting, entries, self.scopes[host])
-        key = (setting, *entries)
-        if key not in self.sized:
-            self.sized[key] = wanted.size(setting, entries, {})
-        return self.sized[key]
+    def _want(self, host: str, candidates: list[Entry], element: str | None, seen: Observation) -> Wanted | None:
+        kind = (id(candidates), element, repr(seen["traits"]) if "traits" in seen else None)
+        if kind in self.sized:
+            return self.sized[kind]
+        reaching = [e for e in candidates if not e.element or element is None or wanted.selects(e.element, element)]
+        self.reached.update(entry for entry in reaching if entry.selector or entry.element)
+        winning = wanted.winners(reaching)
+        if not winning:
+            return None
+        setting = catalogue.layer(winning[0].layer).setting(winning[0].name).informed_by(seen.get("traits", {}))
+        try:
+            want = wanted.size(setting, winning, self.scopes[host])
+        except TiertuneError as error:
+            self.errors.setdefault(str(error), []).append(host)
+            return None
+        if not any("{" in (text or "") for entry in winning for text in (entry.value, entry.min, entry.max)):
+            self.sized[kind] = want
+        return want
 
     def _row(self, host: str, layer: str, instance: str, element: str | None, want: Wanted, seen: Observation) -> Row:
         row = Row(host, layer, instance, element, want, seen, state_of(want, seen))
-        row.waiver = waiver_for(self.fleet, host, layer, instance, row.key, self.today)
+        if host in self.fleet.baselines and self.fleet.baselines[host].waivers:
+            row.waiver = waiver_for(self.fleet, host, layer, instance, row.key, self.today)
         if row.waiver and row.state in DIFFERING:
             row.state = "waived"
         return row
@@ -226,6 +243,8 @@ class _Comparer:
     def _report_unknown_names(self) -> None:
         """A name that neither the catalogue nor any host's product knows is a typo, not a finding."""
         strangers = [row for row in self.result.rows if not row.wanted.setting.known]
+        if not any(row.state in ("unsupported", "waived") for row in strangers):
+            return
         real = {(row.layer, row.key) for row in strangers if row.seen.get("status") != "unsupported"}
         for row in {row.wanted.entry: row for row in strangers if (row.layer, row.key) not in real}.values():
             name = row.wanted.setting.name

@@ -16,7 +16,7 @@ from .snapshot import Snapshot, canonical
 
 DIFF_SCHEMA = 1
 # Counters and identities, which differ by nature.
-_VOLATILE = ("kernel.hostname", "kernel.ns_last_pid", "kernel.random.*", "*_next_id", "net.ipv4.tcp_fastopen_key")
+_VOLATILE = ("kernel.hostname", "kernel.ns_last_pid", "kernel.random.*", "*_next_id")
 _SIDES = ("stored", "running")
 
 Values = tuple[str | None, ...]

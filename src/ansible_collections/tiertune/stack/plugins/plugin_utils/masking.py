@@ -12,7 +12,7 @@ from typing import Any
 MASK = "********"
 _SECRET = (
     r"passw(?:or)?d|passphrase|(?<![a-z])pass(?![a-z])|pwd|secret|(?<!server)token|credential"
-    r"|(?:api|access|private|license)[_.-]?key"
+    r"|(?:api|access|private|license|fastopen|rss)[_.-]?key"
 )
 _SECRET_NAME = re.compile(_SECRET, re.IGNORECASE)
 _ASSIGNMENT = re.compile(rf"((?:{_SECRET})[\w.-]{{0,64}}\s{{0,8}}=\s*)(?:'[^']*'|\"[^\"]*\"|[^\s;&]+)", re.IGNORECASE)

@@ -17,6 +17,7 @@ from .masking import masked, masked_data, masked_text
 __all__ = ["CLEAN", "ERROR", "FINDINGS", "Result", "build", "empty", "exit_code", "failed", "failure", "respelled"]
 
 RESULT_SCHEMA = 1
+_SHOWN = ("stored", "running", "source", "evidence", "stored_error", "running_error", "detail")
 
 Result = dict[str, Any]
 
@@ -45,7 +46,7 @@ def build(
 ) -> Result:
     result = empty(command)
     result["gate"] = {"fail_on": failing_states(fail_on, strict), "max_unreachable": max_unreachable}
-    result["settings"] = [_setting(row) for row in comparison.rows]
+    result["settings"] = _settings(comparison.rows)
     for host in comparison.fleet.selected:
         visit, found = comparison.visits[host], comparison.fleet.baselines.get(host)
         failures = [masked_text(text) for text in comparison.failures.get(host, ())]
@@ -72,6 +73,18 @@ def exit_code(result: Result, strict: bool) -> int:
 def _finding(finding: Finding) -> dict[str, Any]:
     data: dict[str, Any] = masked_data(asdict(finding))
     return data
+
+
+def _settings(rows: list[Row]) -> list[dict[str, Any]]:
+    """A row that another host has already had is copied, which is most of them in a fleet."""
+    made: dict[tuple[Any, ...], dict[str, Any]] = {}
+    settings = []
+    for row in rows:
+        kind = (id(row.wanted), row.instance, row.element, row.state, id(row.waiver), *map(row.seen.get, _SHOWN))
+        if kind not in made:
+            made[kind] = _setting(row)
+        settings.append({**made[kind], "host": row.host})
+    return settings
 
 
 def _setting(row: Row) -> dict[str, Any]:

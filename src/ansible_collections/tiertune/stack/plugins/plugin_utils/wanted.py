@@ -38,8 +38,8 @@ class Wanted:
         return f">= {self.low}" if self.low is not None else f"<= {self.high}"
 
     def met_by(self, text: str | None) -> bool:
-        if text is None:
-            return False
+        if text is None or text == self.exact:
+            return text is not None
         try:
             value = values.meaning(self.setting, text)
         except BadValue:  # what the host holds is no value of this setting, so it is not the wanted one

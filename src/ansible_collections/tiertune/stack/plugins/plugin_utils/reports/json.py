@@ -11,7 +11,7 @@ def render(result: dict[str, Any]) -> str:
     members = []
     for name, value in result.items():
         if name == "settings" and value:
-            text = "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
+            text = "[\n  " + json.dumps(value)[1:-1].replace(', {"host": ', ',\n  {"host": ') + "\n ]"
         else:
             text = json.dumps(value, indent=1).replace("\n", "\n ")
         members.append(f" {json.dumps(name)}: {text}")
