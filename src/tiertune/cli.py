@@ -15,6 +15,7 @@ COMMANDS = {
     "up": "build a lab, or provision existing machines: install, tune, start and check",
     "down": "remove a lab",
     "ssh": "open a root shell on a lab host, or run a command there",
+    "lint": "check baselines and cross-tier rules; contacts no host",
     "plan": "show what apply would change, and what that would interrupt",
     "apply": "bring hosts to their baseline",
     "rollback": "undo one change, from the journal on each host",

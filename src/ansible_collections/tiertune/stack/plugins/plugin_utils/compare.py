@@ -62,6 +62,9 @@ class Finding:
     fix: str | None = None
     file: str | None = None
     line: int | None = None
+    state: str = "broken"  # or waived, or not_evaluated
+    instances: tuple[str, ...] = ()  # HOST/INSTANCE
+    defaults: tuple[str, ...] = ()  # the settings whose product default was assumed
 
 
 @dataclass
@@ -73,6 +76,7 @@ class Comparison:
     errors: list[str] = field(default_factory=list)  # mistakes in the input: nothing may be applied
     failures: dict[str, list[str]] = field(default_factory=dict)  # by host: what could not be read
     unmatched_layers: list[str] = field(default_factory=list)
+    rules: dict[str, int] = field(default_factory=dict)  # how many passed, are broken, waived or not evaluated
 
 
 def state_of(want: Wanted, seen: Observation) -> str:
@@ -161,14 +165,19 @@ class _Comparer:
         self.result.unmatched_layers = sorted(layers_named - layers_seen)
         self._report_unknown_names()
         self._report_dead_selectors()
-        self._report_expired_waivers()
+        self.result.findings += expired_waivers(self.fleet, self.today)
         for message, hosts in self.errors.items():
             more = f" and {len(set(hosts)) - 1} more" if len(set(hosts)) > 1 else ""
             self.result.errors.append(f"{message} (on {hosts[0]}{more})")
         return self.result
 
     def _note_failures(self, host: str, reading: Reading) -> None:
-        failures = [f"{part}: {error}" for part, error in reading["errors"].items()]
+        # A layer that was read only for the rules' sake costs them an input, but does not fail the host.
+        optional = set(self.fleet.rule_keys) - {entry.layer for entry in self.fleet.entries(host)}
+        optional -= set(reading.get("touched", ()))
+        if self.fleet.specs[host].products is not None:
+            optional -= set(self.fleet.specs[host].products or ())
+        failures = [f"{part}: {error}" for part, error in reading["errors"].items() if part not in optional]
         found = {service["product"] for service in reading["services"]} | set(reading["errors"])
         for product in self.fleet.specs[host].products or ():
             if product not in found:
@@ -260,19 +269,21 @@ class _Comparer:
                 name = (
                     f"{entry.layer}[{entry.selector}].{entry.key}" if entry.selector else f"{entry.layer}.{entry.key}"
                 )
-                self._finding("selector-unmatched", f"{name} matches nothing on any host", entry)
-
-    def _report_expired_waivers(self) -> None:
-        baselines = {id(found): found for host, found in self.fleet.baselines.items() if host in self.result.visits}
-        for waiver in dict.fromkeys(waiver for found in baselines.values() for waiver in found.waivers):
-            if waiver.expires < self.today:
-                subject = waiver.setting or waiver.rule
-                self._finding(
-                    "waiver-expired", f"the waiver for {subject} ({waiver.reason}) expired on {waiver.expires}", waiver
+                self.result.findings.append(
+                    _finding("selector-unmatched", f"{name} matches nothing on any host", entry)
                 )
 
-    def _finding(self, name: str, message: str, cause: Entry | Waiver) -> None:
-        self.result.findings.append(Finding(name, "error", message, file=cause.origin.file, line=cause.origin.line))
+
+def expired_waivers(fleet: Fleet, today: date) -> Iterator[Finding]:
+    baselines = {id(fleet.baselines[host]): fleet.baselines[host] for host in fleet.selected if host in fleet.baselines}
+    for waiver in dict.fromkeys(waiver for found in baselines.values() for waiver in found.waivers):
+        if waiver.expires < today:
+            message = f"the waiver for {waiver.setting or waiver.rule} ({waiver.reason}) expired on {waiver.expires}"
+            yield _finding("waiver-expired", message, waiver)
+
+
+def _finding(name: str, message: str, cause: Entry | Waiver) -> Finding:
+    return Finding(name, "error", message, file=cause.origin.file, line=cause.origin.line)
 
 
 def waiver_for(fleet: Fleet, host: str, layer: str, instance: str, key: str, today: date) -> Waiver | None:

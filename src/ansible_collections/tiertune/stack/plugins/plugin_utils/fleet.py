@@ -29,6 +29,14 @@ class Fleet:
     specs: dict[str, HostSpec]  # the whole inventory, because stacks are summed whatever --limit says
     selected: list[str]  # the hosts that this run visits
     baselines: dict[str, Baseline] = field(default_factory=dict)  # by host
+    rule_files: dict[str, list[Baseline]] = field(default_factory=dict)  # by host, from tiertune_rules
+    rule_keys: dict[str, set[str]] = field(default_factory=dict)  # by layer: read for the rules' sake
+
+    def files_of(self, host: str) -> list[Baseline]:
+        return [*([self.baselines[host]] if host in self.baselines else []), *self.rule_files.get(host, ())]
+
+    def distinct_baselines(self) -> list[Baseline]:
+        return list({id(found): found for host in self.specs for found in self.files_of(host)}.values())
 
     def entries(self, host: str) -> list[Entry]:
         spec = self.specs[host]
@@ -47,6 +55,8 @@ class Fleet:
         for entry in self.entries(host):
             if not entry.dropped:
                 layers.setdefault(entry.layer, set()).add(entry.name)
+        for name, keys in self.rule_keys.items():
+            layers.setdefault(name, set()).update(keys)
         here = {"kernel", *products}
         return {
             "op": "read",
@@ -62,18 +72,30 @@ def assemble(specs: Iterable[HostSpec], selected: list[str], baseline_required: 
     """Loads each distinct baseline once."""
     fleet = Fleet({spec.name: spec for spec in specs}, selected)
     loaded: dict[tuple[str, str], Baseline] = {}
+
+    def load(reference: str, folder: str) -> Baseline:
+        if (reference, folder) not in loaded:
+            loaded[reference, folder] = baseline.load(reference, Path() if Path(reference).is_file() else Path(folder))
+        return loaded[reference, folder]
+
     for spec in fleet.specs.values():
         if spec.baseline:
-            key = (spec.baseline, spec.folder)
-            if key not in loaded:
-                loaded[key] = baseline.load(
-                    spec.baseline, Path() if Path(spec.baseline).is_file() else Path(spec.folder)
+            fleet.baselines[spec.name] = load(spec.baseline, spec.folder)
+        for reference in spec.rules if baseline_required else ():
+            found = load(reference, spec.folder)
+            if found.entries or found.waivers or found.accepted_risks or not found.rules:
+                raise TiertuneError(
+                    f"{reference}: a file in tiertune_rules must hold `rules`, and no settings or waivers"
                 )
-            fleet.baselines[spec.name] = loaded[key]
+            fleet.rule_files.setdefault(spec.name, []).append(found)
     if not selected:
         raise TiertuneError("no host matched: check the inventory and --limit")
     bare = [name for name in selected if name not in fleet.baselines and not fleet.specs[name].overrides]
     if baseline_required and bare:
         names = ", ".join(bare[:5]) + (f" and {len(bare) - 5} more" if len(bare) > 5 else "")
         raise TiertuneError(f"no baseline for {names}: give -b, or set tiertune_baseline in the inventory")
+    if baseline_required:
+        from .rules import needed_keys  # the rules are written in terms of a Fleet
+
+        fleet.rule_keys = needed_keys(fleet)
     return fleet

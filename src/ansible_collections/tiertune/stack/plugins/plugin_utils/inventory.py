@@ -18,7 +18,7 @@ VARIABLES = tuple(
     f"tiertune_{name}"
     for name in (
         *("baseline", "products", "clones", "stack", "instances", "memory_mb", "cpus", "overrides", "options"),
-        *("rules", "workload", "session_database"),
+        *("rules", "workload", "session_database", "address", "affinity", "tls"),
     )
 )
 # What only an application's owner knows, and some rules need.
@@ -50,6 +50,9 @@ class HostSpec:
     rules: tuple[str, ...] = ()  # files of users' own rules
     workload: Mapping[str, float] = field(default_factory=dict, hash=False)
     session_database: bool = False  # each clone has one more pool, for its HTTP sessions
+    address: str | None = None  # by which its peers reach it
+    affinity: bool = True  # what lint takes the balancer to do; live hosts are asked
+    tls: bool = False
     address: str | None = None  # as the other tiers reach it
     drains_itself: bool = False  # it has tiertune_drain_tasks
 
@@ -104,9 +107,12 @@ def host_spec(name: str, variables: Mapping[str, Any]) -> HostSpec:
         cpus=_count(ours.get("cpus"), origin("cpus")),
         overrides=literal_entries(variables.get("tiertune_overrides") or {}, origin("overrides")),
         options=ours.get("options", {}),
+        address=ours.get("address"),
         rules=_words(ours.get("rules", [])),
         workload=_workload(ours.get("workload", {}), origin("workload")),
-        session_database=str(ours.get("session_database")).lower() in ("true", "yes", "on", "1"),
+        session_database=_switch(ours.get("session_database", False), origin("session_database")),
+        affinity=_switch(ours.get("affinity", True), origin("affinity")),
+        tls=_switch(ours.get("tls", False), origin("tls")),
         address=plain(variables.get("tiertune_address") or variables.get("ansible_host")),
         drains_itself="tiertune_drain_tasks" in variables,
     )
@@ -149,7 +155,9 @@ def _instances(declared: dict[Any, Any], origin: Origin) -> dict[str, Any]:
     for name, entry in declared.items():
         databases = (entry.get("databases") or {}) if isinstance(entry, dict) else {}
         if isinstance(entry, list) or not isinstance(databases, dict):
-            raise TiertuneError(f"{name}: expected a stack, or {{stack: NAME, databases: {{SOURCE: DATABASE}}}}", origin)
+            raise TiertuneError(
+                f"{name}: expected a stack, or {{stack: NAME, databases: {{SOURCE: DATABASE}}}}", origin
+            )
     return {str(name): entry for name, entry in declared.items()}
 
 
@@ -165,6 +173,13 @@ def _workload(declared: dict[Any, Any], origin: Origin) -> dict[str, float]:
 def _words(value: Any) -> tuple[str, ...]:
     items = value if isinstance(value, list) else str(value).split(",")
     return tuple(str(item).strip() for item in items if str(item).strip())
+
+
+def _switch(value: Any, origin: Origin) -> bool:
+    text = str(value).strip().lower()
+    if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise TiertuneError(f"must be true or false, not {value!r}", origin)
+    return text in ("true", "yes", "on", "1")
 
 
 def _count(value: Any, origin: Origin) -> int | None:

@@ -58,6 +58,8 @@ def build(
     result["findings"] = [_finding(finding) for finding in comparison.findings]
     result["errors"] = [masked_text(error) for error in comparison.errors]
     result["unmatched_layers"] = comparison.unmatched_layers
+    if comparison.rules:
+        result["rules"] = comparison.rules
     if not result["errors"] and not set(counts) - {"skipped"}:
         result["errors"].append("nothing was compared: no setting of the baseline applies to these hosts")
     elif not set(counts) - {"skipped", "unreachable"} and exit_code(result, strict) != ERROR:

@@ -1,0 +1,1 @@
+"""The shipped rules, one module a subject; `model.rule` registers each."""

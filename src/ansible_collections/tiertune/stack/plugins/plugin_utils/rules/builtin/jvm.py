@@ -1,0 +1,120 @@
+"""Heap sizes against each other, and flags against the JVM that will get them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..model import MB, Breach, Moot, Value, names, number, ordered, rule
+from ..site import Part
+from .memory import HEAP, heap_of
+
+_TITLES = {"hotspot": "HotSpot", "openj9": "OpenJ9"}
+# What each product runs on unless the host, or the `jvm` and `java` options, say otherwise.
+_USUAL = {"liberty": ("hotspot", 17), "websphere": ("openj9", 8)}
+_31_BIT_CEILING, _31_BIT_REBASED = 768, 1024
+_HOTSPOT_LEAST_STACK = 136 * 1024
+_GENERATIONS = ("Xmn", "Xmo", "Xmnx", "Xmox")
+
+
+def _runtime(jvm: Part) -> tuple[str, int, str]:
+    """The kind of JVM, its Java release, and advice to add to a fix where these are assumed."""
+    options, (kind, release) = jvm.machine.spec.options, _USUAL.get(jvm.product, _USUAL["liberty"])
+    said = jvm.info.get("vm") or str(options.get("jvm", "")).lower()
+    java = str(jvm.info.get("java") or options.get("java"))
+    advice = "" if said and java.isdecimal() else ", or declare the JVM: tiertune_options: {jvm: KIND, java: RELEASE}"
+    return said if said in _TITLES else kind, int(java) if java.isdecimal() else release, advice
+
+
+def _switched_off(flag: Value) -> bool:
+    """-Xlp set to false is simply left out, whereas -XX:-Flag is still passed."""
+    return flag.setting.type == "boolean" and not flag.n and not flag.key.startswith("XX:")
+
+
+@rule("heap-order", "error", "jvm", names("jvm", "Xms", "Xmx"))
+def heap_order(jvm: Part) -> Iterator[Breach]:
+    """A JVM does not start with Xms above Xmx."""
+    yield from ordered(jvm.find("Xms"), jvm.find("Xmx"), "the JVM will not start")
+
+
+@rule("heap-generation", "error", "jvm", names("jvm", "Xmx", *_GENERATIONS))
+def heap_generation(jvm: Part) -> Iterator[Breach]:
+    """One generation must leave room in the heap for the other."""
+    heap = jvm.find("Xmx")
+    for generation in jvm.chosen():
+        if heap and generation.key in _GENERATIONS and generation.n >= heap.n:
+            message = f"{generation.key} is {generation}, which leaves nothing of Xmx at {heap}"
+            yield Breach(message, f"lower {generation.key} to {int(heap.n / MB / 2)}m", (generation, heap))
+
+
+@rule("heap-31-bit", "error", "jvm", ("jvm.Xmx", "websphere.ThreadPool.maximumSize"))
+def heap_31_bit(jvm: Part) -> Iterator[Breach]:
+    """A 31-bit JVM on Linux on Z has room for a heap of 768 MB, or 1 GB once its start script lowers mapped_base.
+    The options `bits` and `mapped_base` declare these."""
+    options = jvm.machine.spec.options
+    servers = jvm.siblings("websphere") if jvm.product == "websphere" else []
+    if str(next((server.info["bits"] for server in servers if server.info.get("bits")), options.get("bits"))) != "31":
+        raise Moot
+    ceiling, heap = _31_BIT_REBASED if options.get("mapped_base") else _31_BIT_CEILING, jvm.get("Xmx")
+    if heap.n > ceiling * MB:
+        message = f"Xmx is {heap}, but this 31-bit JVM has room for {ceiling} MB"
+        yield Breach(message, f"lower Xmx to {ceiling}m, or move to a 64-bit JVM", (heap,))
+
+
+@rule("heap-compressed-references", "warning", "jvm", ("jvm.Xmx",))
+def heap_compressed_references(jvm: Part) -> Iterator[Breach]:
+    """From 32 GB HotSpot's references double in size, so a heap below 48 GB holds no more than one of 31 GB."""
+    heap = jvm.find("Xmx")
+    if heap and _runtime(jvm)[0] == "hotspot" and 32 * 1024 <= heap.n / MB < 48 * 1024:
+        yield Breach(f"Xmx is {heap}, just too large for compressed references", "lower Xmx to 31g", (heap,))
+
+
+@rule("heap-live-data", "warning", "jvm", ("jvm.Xms", *HEAP))
+def heap_live_data(jvm: Part) -> Iterator[Breach]:
+    """The workload's `live_heap_mb` should fit in the first heap, and take at most 70% of the largest."""
+    live = jvm.machine.workload("live_heap_mb")
+    (largest, setting), first = heap_of(jvm), jvm.find("Xms")
+    if live > largest * 0.7:
+        message = f"{number(live)} MB of live data fill {live / largest:.0%} of a heap of {int(largest)} MB"
+        yield Breach(message, f"raise Xmx to {int(live / 0.7) + 1}m", (setting,))
+    elif first and first.n < live * MB:
+        message = f"Xms is {first}, but the heap must grow to {number(live)} MB of live data"
+        yield Breach(message, f"raise Xms to {int(largest)}m", (first,))
+
+
+@rule("jvm-flag-refused", "error", "jvm")
+def flag_refused(jvm: Part) -> Iterator[Breach]:
+    """A JVM does not start with another JVM's option, one of another Java release, or too small a stack."""
+    kind, release, advice = _runtime(jvm)
+    for flag in jvm.chosen():
+        extra, runtime = flag.setting.extra, f"{_TITLES[kind]} {release}"
+        if _switched_off(flag):
+            continue
+        if extra.get("jvm", kind) != kind:
+            if not extra.get("ignored"):
+                message = f"{flag.key} is an option of {_TITLES[extra['jvm']]}: {runtime} will not start"
+                yield Breach(message, f"remove {flag.key}{advice}", (flag,))
+        elif not int(extra.get("since", 0)) <= release <= int(extra.get("until", release)):
+            span = f"came with Java {extra['since']}" if "since" in extra else f"ended with Java {extra['until']}"
+            yield Breach(f"{flag.key} {span}: {runtime} will not start", f"remove {flag.key}{advice}", (flag,))
+        elif flag.key == "Xss" and kind == "hotspot" and flag.n < _HOTSPOT_LEAST_STACK:
+            yield Breach(f"Xss is {flag}: {runtime} will not start", f"raise Xss to 256k{advice}", (flag,))
+
+
+@rule("jvm-flag-ignored", "warning", "jvm")
+def flag_ignored(jvm: Part) -> Iterator[Breach]:
+    """OpenJ9 passes over HotSpot's -XX options, so they tune nothing."""
+    kind, _, advice = _runtime(jvm)
+    for flag in jvm.chosen():
+        extra = flag.setting.extra
+        if extra.get("jvm", kind) != kind and extra.get("ignored"):
+            message = f"{flag.key} is an option of {_TITLES[extra['jvm']]}, and {_TITLES[kind]} ignores it"
+            yield Breach(message, f"remove {flag.key}{advice}", (flag,))
+
+
+@rule("jvm-collectors", "error", "jvm")
+def collectors(jvm: Part) -> Iterator[Breach]:
+    """HotSpot does not start with two collectors switched on."""
+    chosen = [flag for flag in jvm.chosen() if flag.setting.extra.get("collector") and flag.n]
+    if len(chosen) > 1 and _runtime(jvm)[0] == "hotspot":
+        message = f"{' and '.join(flag.key for flag in chosen)} are on together: the JVM will not start"
+        yield Breach(message, f"set {' and '.join(flag.key for flag in chosen[:-1])} to null", chosen)

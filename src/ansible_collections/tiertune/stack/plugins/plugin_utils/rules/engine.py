@@ -1,0 +1,176 @@
+"""Runs every rule over the site, and turns what they report into findings."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from .. import catalogue
+from ..baseline import Waiver
+from ..compare import Comparison, Finding, Row, scopes
+from ..errors import nearest
+from ..fleet import Reading, Visit
+from ..masking import masked_text
+from .assumed import Assumer
+from .model import Breach, Moot, Rule, Unknown
+from .selection import all_rules, engaged_rules
+from .site import Machine, Part, Site
+
+_SEVERITIES = ("error", "warning", "note")
+
+
+def evaluate(comparison: Comparison, side: str, today: date | None = None) -> None:
+    """Appends the rules' findings, and any mistakes in the baseline that only they come upon.
+
+    On the "wanted" side a setting has the baseline's value, else the host's, else the product's default. On the
+    "running" side it has the value in force. On both, the baseline stands in for a host that was not read.
+    """
+    today = today or date.today()
+    fleet, live = comparison.fleet, bool(comparison.visits)
+    site = build_site(comparison, side, today)
+    run = _Run(site, set(fleet.selected), live, today)
+    outcomes = [run.outcome(rule) for rule in (engaged_rules(fleet) if live else all_rules(fleet))]
+    comparison.rules = dict(Counter(filter(None, outcomes)))
+    comparison.findings += run.findings()
+    known = [rule.id for rule in all_rules(fleet)]
+    for waiver in dict.fromkeys(waiver for found in fleet.distinct_baselines() for waiver in found.waivers):
+        if waiver.rule and waiver.rule not in known:
+            comparison.errors.append(f"{waiver.origin}: there is no rule {waiver.rule}{nearest(waiver.rule, known)}")
+
+
+def build_site(comparison: Comparison, side: str, today: date) -> Site:
+    fleet, site = comparison.fleet, Site(side)
+    assumer = Assumer(fleet, today)
+    rows: dict[tuple[str, str, str], list[Row]] = {}
+    for row in comparison.rows:
+        rows.setdefault((row.host, row.layer, row.instance), []).append(row)
+    for name, scope in scopes(fleet, comparison.visits).items():
+        reading = comparison.visits.get(name, Visit()).reading
+        machine = Machine(site, fleet.specs[name], fleet.baselines.get(name), scope, read=reading is not None)
+        site.machines[name] = machine
+        for part in _read_parts(machine, reading, rows) if reading else assumer.parts(machine):
+            site.add(part)
+    if not comparison.visits:
+        selected = set(fleet.selected)
+        for message, hosts in assumer.errors.items():
+            if here := [host for host in dict.fromkeys(hosts) if host in selected]:
+                more = f" and {len(here) - 1} more" if len(here) > 1 else ""
+                comparison.errors.append(f"{message} (on {here[0]}{more})")
+        named = {layer for host in selected for layer in assumer.entries(site.machines[host])}
+        comparison.unmatched_layers = sorted(named - set(site.layers))
+    return site
+
+
+def _read_parts(machine: Machine, reading: Reading, rows: dict[tuple[str, str, str], list[Row]]) -> Iterator[Part]:
+    for layer in catalogue.layer_names():
+        for failed in {layer, *catalogue.layer(layer).products} & set(reading["errors"]):
+            if not reading["layers"].get(layer):
+                machine.unreadable[layer] = reading["errors"][failed]
+    for layer, instances in reading["layers"].items():
+        for name, instance in instances.items():
+            own = rows.get((machine.spec.name, layer, name), [])
+            part = Part(machine, layer, (name,), instance.get("product", ""), instance.get("info", {}), {}, instance)
+            part.wants = {(row.wanted.setting.name, row.element): row.wanted for row in own}
+            part.waived = frozenset((row.wanted.setting.name, row.element) for row in own if row.waiver)
+            if own or not instance.get("by_selector_only"):
+                yield part
+
+
+class _Run:
+    def __init__(self, site: Site, selected: set[str], live: bool, today: date) -> None:
+        self.site, self.selected, self.live, self.today = site, selected, live, today
+        # Like findings merge over hosts: each keeps its hosts and its instances, in order.
+        self.found: dict[Finding, tuple[dict[str, None], dict[str, None]]] = {}
+        self.waivers = {
+            id(machine.baseline): [w for w in machine.baseline.waivers if w.rule and w.expires >= today]
+            for machine in site.machines.values()
+            if machine.baseline
+        }
+
+    def outcome(self, rule: Rule) -> str | None:
+        """The worst that became of a rule; None if it had nothing to apply to."""
+        states: set[str | None] = set()
+        for subject in rule.subjects(self.site):
+            ours = subject.machine.spec.name in self.selected
+            try:
+                states.update([self._breach(rule, subject, breach) for breach in rule.check(subject)])
+                states.add("passed" if ours else None)
+            except Moot:
+                continue
+            except Unknown as reason:
+                if ours or self._shares_a_stack(subject.machine):
+                    message = f"not evaluated: {reason}"
+                    self._keep(Finding(rule.id, "note", message, state="not_evaluated"), [subject.machine], subject)
+                    states.add("not_evaluated")
+        return next((state for state in ("broken", "waived", "not_evaluated", "passed") if state in states), None)
+
+    def findings(self) -> list[Finding]:
+        merged = [
+            replace(finding, message=masked_text(finding.message), hosts=tuple(hosts), instances=tuple(instances))
+            for finding, (hosts, instances) in self.found.items()
+        ]
+        return sorted(merged, key=lambda finding: _SEVERITIES.index(finding.severity))
+
+    def _shares_a_stack(self, machine: Machine) -> bool:
+        """A database that --limit leaves out still decides whether the selected hosts' pools fit."""
+        stacks = self.site.once(
+            "selected stacks", lambda: {s for host in self.selected for s in self.site.machines[host].spec.stacks}
+        )
+        return bool({"db", "gateway"} & set(machine.spec.tiers) and stacks & set(machine.spec.stacks))
+
+    def _breach(self, rule: Rule, subject: Any, breach: Breach) -> str | None:
+        machines = list(dict.fromkeys([subject.machine, *(value.part.machine for value in breach.values)]))
+        if not any(machine.spec.name in self.selected for machine in machines):
+            return None
+        assumed = {value.name: str(value) for value in breach.values if value.assumed}
+        severity, remarks = self._weigh(rule, breach)
+        if assumed:
+            remarks.insert(0, "by default " + ", ".join(f"{name} is {text}" for name, text in assumed.items()))
+        state = "broken"
+        if waiver := self._waiver(rule, machines):
+            severity, state = "note", "waived"
+            remarks.append(f"waived until {waiver.expires}: {waiver.reason}")
+        origin = next((value.origin for value in breach.values if value.origin), rule.origin)
+        finding = Finding(
+            rule.id,
+            severity,
+            breach.message + (f" ({'; '.join(remarks)})" if remarks else ""),
+            settings=tuple(dict.fromkeys(value.name for value in breach.values)),
+            fix=breach.fix or None,
+            file=origin.file if origin else None,
+            line=origin.line if origin else None,
+            state=state,
+            defaults=tuple(assumed),
+        )
+        self._keep(finding, machines, subject)
+        return state
+
+    def _weigh(self, rule: Rule, breach: Breach) -> tuple[str, list[str]]:
+        """An error stops a rollout, so it must rest on what is known and on what someone chose."""
+        doubts = [breach.doubt] if breach.doubt else []
+        bases = {value.basis for value in breach.values}
+        unread = [value for value in breach.values if self.live and not value.part.machine.read]
+        if bases == {"default"}:
+            doubts.append("this rests on product defaults alone")
+        elif bases and "baseline" not in bases and self.site.side == "wanted":
+            doubts.append("the hosts have this already, and the baseline does not change it")
+        elif any(value.assumed for value in unread):
+            doubts.append("a host that was not read may not have the default")
+        remarks = [*doubts, *(["the baseline stands in for hosts that were not read"] if unread else [])]
+        return "warning" if doubts else rule.severity, remarks
+
+    def _waiver(self, rule: Rule, machines: Iterable[Machine]) -> Waiver | None:
+        for machine in machines:
+            for waiver in self.waivers.get(id(machine.baseline), ()):
+                if waiver.rule == rule.id and waiver.covers_host(machine.spec.name, machine.spec.groups):
+                    return waiver
+        return None
+
+    def _keep(self, finding: Finding, machines: Iterable[Machine], subject: Any) -> None:
+        hosts, instances = self.found.setdefault(finding, ({}, {}))
+        hosts.update(dict.fromkeys(machine.spec.name for machine in machines))
+        if isinstance(subject, Part):
+            instances.update(dict.fromkeys(f"{subject.machine.spec.name}/{name}" for name in subject.names if name))

@@ -1,0 +1,52 @@
+"""Which rules a run has, and what must be read from hosts for them."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from functools import cache
+
+from .. import catalogue
+from ..errors import TiertuneError
+from ..fleet import Fleet
+from . import builtin, custom
+from .model import BUILTIN, Rule
+
+
+@cache
+def builtin_rules() -> tuple[Rule, ...]:
+    for module in pkgutil.iter_modules(builtin.__path__):
+        importlib.import_module(f"{builtin.__name__}.{module.name}")
+    return tuple(BUILTIN.values())
+
+
+def all_rules(fleet: Fleet) -> list[Rule]:
+    rules = list(builtin_rules())
+    own = {rule.origin: rule for found in fleet.distinct_baselines() for rule in found.rules}
+    for definition in own.values():
+        if definition.id in BUILTIN:
+            raise TiertuneError(f"{definition.id} is the id of a shipped rule; choose another", definition.origin)
+        rules.append(custom.as_rule(definition, fleet))
+    return rules
+
+
+def engaged_rules(fleet: Fleet) -> list[Rule]:
+    """On live hosts: the rules that the baselines have a bearing on, so that a check of the kernel reads no database."""
+    entries = [entry for found in fleet.distinct_baselines() for entry in found.entries]
+    entries += [entry for spec in fleet.specs.values() for entry in spec.overrides]
+    settings, layers = {f"{entry.layer}.{entry.name}" for entry in entries}, {entry.layer for entry in entries}
+    return [
+        rule
+        for rule in all_rules(fleet)
+        if rule.origin or not rule.settings or settings & set(rule.settings) or layers & set(rule.layers)
+    ]
+
+
+def needed_keys(fleet: Fleet) -> dict[str, set[str]]:
+    """By layer: what the rules read, although the baseline may be silent on it."""
+    keys: dict[str, set[str]] = {}
+    for rule in engaged_rules(fleet):
+        for setting in rule.settings:
+            layer, _, name = setting.partition(".")
+            keys.setdefault(layer, set()).add(catalogue.layer(layer).split(name)[0])
+    return keys
