@@ -18,7 +18,7 @@ VARIABLES = tuple(
     f"tiertune_{name}"
     for name in (
         *("baseline", "products", "clones", "stack", "instances", "memory_mb", "cpus", "overrides", "options"),
-        *("rules", "workload", "session_database", "address", "affinity", "tls"),
+        *("rules", "workload", "session_database", "affinity", "tls"),
     )
 )
 # What only an application's owner knows, and some rules need.
@@ -50,7 +50,6 @@ class HostSpec:
     rules: tuple[str, ...] = ()  # files of users' own rules
     workload: Mapping[str, float] = field(default_factory=dict, hash=False)
     session_database: bool = False  # each clone has one more pool, for its HTTP sessions
-    address: str | None = None  # by which its peers reach it
     affinity: bool = True  # what lint takes the balancer to do; live hosts are asked
     tls: bool = False
     address: str | None = None  # as the other tiers reach it
@@ -107,7 +106,6 @@ def host_spec(name: str, variables: Mapping[str, Any]) -> HostSpec:
         cpus=_count(ours.get("cpus"), origin("cpus")),
         overrides=literal_entries(variables.get("tiertune_overrides") or {}, origin("overrides")),
         options=ours.get("options", {}),
-        address=ours.get("address"),
         rules=_words(ours.get("rules", [])),
         workload=_workload(ours.get("workload", {}), origin("workload")),
         session_database=_switch(ours.get("session_database", False), origin("session_database")),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -27,6 +27,11 @@ _TIER_OF = {"httpd": "web", "liberty": "app", "websphere": "app", "pgbouncer": "
 _TIER_OF |= {"postgresql": "db", "db2": "db"}
 _NOT_LINUX = {"aix", "ibmi"}
 _DATA_SOURCE_HEADS = ("connectionManager", "dataSource", "ConnectionPool", "DataSource")
+_WORKER_COUNTS = ("ServerLimit", "ThreadLimit", "ThreadsPerChild", "MaxRequestWorkers")
+# What a layer's reader would say of a new installation, where the layer's `derive` needs it.
+_FRESH_INFO: dict[str, Callable[[Mapping[str, Setting]], dict[str, Any]]] = {
+    "httpd": lambda known: {"mpm": "event", "workers": {name: int(str(known[name].default)) for name in _WORKER_COUNTS}}
+}
 _REFERENCE = re.compile(r"\b(host|stack)\b(?:\s*\.\s*(\w+))?")
 
 
@@ -123,7 +128,7 @@ def _derived(derive: Any, part: Part, wants: dict[Key, Wanted | Unknown]) -> dic
     settings = catalogue.layer(part.layer).settings
     fresh: Instance = {
         "product": part.product,
-        "info": {},
+        "info": _FRESH_INFO[part.layer](settings) if part.layer in _FRESH_INFO else {},
         "settings": {name: {"stored": one.default, "running": one.default} for name, one in settings.items()},
     }
     sized = {catalogue.with_element(*key): want for key, want in wants.items() if isinstance(want, Wanted)}

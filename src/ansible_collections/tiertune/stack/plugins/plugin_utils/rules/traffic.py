@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -129,12 +130,18 @@ def _direct(pool: Value, target: Part) -> bool:
 
 
 def _named_host(pool: Value) -> str | None:
-    site = pool.part.machine.site
-    known = site.once(
-        "addresses", lambda: {key: name for name, one in site.machines.items() for key in (name, one.spec.address)}
-    )
-    address = _source(pool).get("host")
-    return known.get(address) or known.get(address.partition(".")[0]) if address else None
+    """The inventory's name for the host that a live data source connects to."""
+    site, address = pool.part.machine.site, _source(pool).get("host")
+    if not address or address in ("localhost", "127.0.0.1", "::1"):
+        return None  # perhaps a tunnel or a local proxy
+
+    def index() -> dict[str | None, str]:
+        uses = Counter(machine.spec.address for machine in site.machines.values())
+        unique = {one.spec.address: name for name, one in site.machines.items() if uses[one.spec.address] == 1}
+        return {**unique, **{name: name for name in site.machines}}
+
+    known = site.once("addresses", index)
+    return known.get(address) or known.get(address.partition(".")[0])
 
 
 def _reaches(pool: Value, target: Part) -> bool | None:
