@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from ...module_utils.products.postgresql.conf import INCLUDES, BadLine, parse
+from ...module_utils.products.postgresql.conf import INCLUDES, assignment
 from ...module_utils.readers.postgresql import SECRET, SYNONYMS
 from .. import catalogue
-from ..errors import TiertuneError
 from . import Draft, Source, share
 
 TITLE = "postgresql.conf"
@@ -22,21 +21,24 @@ def recognise(source: Source) -> int:
 
 
 def read(source: Source, draft: Draft) -> None:
-    try:
-        lines = list(parse(source.text, source.name))
-    except BadLine as error:
-        raise TiertuneError("PostgreSQL cannot parse this line", source.origin(error.number)) from error
-    for line in lines:
-        origin, setting = source.origin(line.number), catalogue.layer("postgresql").setting(line.name)
-        if line.name in INCLUDES:
-            for included in source.include(line.value, line.number, optional=line.name == "include_if_exists"):
-                if line.name != "include_dir" or included.path.match("[!.]*.conf"):
-                    read(included, draft)
-        elif line.name in LOCATIONS:
-            draft.leave_out(line.name, "where one server keeps its files", origin)
-        elif line.name in SECRET:
-            draft.leave_out(line.name, "may hold a secret", origin)
-        elif setting.obsolete:
-            draft.leave_out(line.name, setting.obsolete, origin)
+    for number, line in source.lines("#"):
+        if found := assignment(line):
+            _take(*found, source, number, draft)
         else:
-            draft.set("postgresql", line.name, SYNONYMS.get(line.name, {}).get(line.value.lower(), line.value), origin)
+            draft.warn("PostgreSQL cannot parse this line, so it is left out", source.origin(number))
+
+
+def _take(name: str, value: str, source: Source, number: int, draft: Draft) -> None:
+    origin, setting = source.origin(number), catalogue.layer("postgresql").setting(name)
+    if name in INCLUDES:
+        for included in source.include(value, number, optional=name == "include_if_exists"):
+            if name != "include_dir" or included.path.match("[!.]*.conf"):
+                read(included, draft)
+    elif name in LOCATIONS:
+        draft.leave_out(name, "where one server keeps its files", origin)
+    elif name in SECRET:
+        draft.leave_out(name, "may hold a secret", origin)
+    elif setting.obsolete:
+        draft.leave_out(name, setting.obsolete, origin)
+    else:
+        draft.set("postgresql", name, SYNONYMS.get(name, {}).get(value.lower(), value), origin)

@@ -87,7 +87,8 @@ def _packaged(host: Host) -> Iterator[Cluster]:
     units = {f"{RPM_HOME}/data": "postgresql.service"}
     units.update({data: f"postgresql-{data.split('/')[-2]}.service" for data in host.glob(f"{RPM_HOME}/*/data")})
     paths = (path for folder in systemd.UNIT_FOLDERS for path in host.glob(f"{folder}/postgresql*.service*"))
-    for unit in sorted({os.path.basename(path).removesuffix(".d") for path in paths if "@.s" not in path}):
+    names = {os.path.basename(path).removesuffix(".d") for path in paths}
+    for unit in sorted(name for name in names if name.endswith(".service") and "@." not in name):
         settings = (value for name, value, _ in systemd.service_directives(host, unit) if name == "Environment")
         folders = [word[7:] for value in settings for word in shlex.split(value) if word.startswith("PGDATA=")]
         if folders:

@@ -22,14 +22,6 @@ _ESCAPE = re.compile(r"''|\\([0-7]{1,3})|\\(.)")
 _CONTROLS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
 
 
-class BadLine(HostError):
-    """It never quotes the line, which may hold a password."""
-
-    def __init__(self, path: str, number: int) -> None:
-        super().__init__(f"{path}:{number}: PostgreSQL cannot parse this line")
-        self.number = number
-
-
 @dataclass(frozen=True)
 class Line:
     name: str  # in lower case
@@ -75,11 +67,15 @@ class Configuration:
 def parse(text: str, path: str) -> Iterator[Line]:
     for number, raw in enumerate(text.split("\n"), start=1):
         if raw.strip() and not raw.lstrip().startswith("#"):
-            match = _LINE.fullmatch(raw.rstrip())
-            if not match:
-                raise BadLine(path, number)
-            value = match["bare"] or _ESCAPE.sub(_unescape, match["quoted"])
-            yield Line(match["name"].lower(), value, path, number)
+            found = assignment(raw)
+            if found is None:
+                raise HostError(f"{path}:{number}: PostgreSQL cannot parse this line")  # which may hold a password
+            yield Line(*found, path, number)
+
+
+def assignment(line: str) -> tuple[str, str] | None:
+    match = _LINE.fullmatch(line.rstrip())
+    return (match["name"].lower(), match["bare"] or _ESCAPE.sub(_unescape, match["quoted"])) if match else None
 
 
 def quoted(value: str) -> str:
