@@ -89,4 +89,5 @@
   tasks:
     - name: Report
       tiertune.stack.conclude:
+      register: _tiertune_outcome
       run_once: true

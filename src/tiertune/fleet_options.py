@@ -71,14 +71,18 @@ def ansible_arguments(arguments: argparse.Namespace) -> list[str]:
 
 
 def run_playbook(
-    playbook: str, arguments: argparse.Namespace, variables: Mapping[str, Any], check_mode: bool = False
+    playbook: str,
+    arguments: argparse.Namespace,
+    variables: Mapping[str, Any],
+    check_mode: bool = False,
+    others: Mapping[str, Any] | None = None,
 ) -> result.Result:
-    """Always gives a result, so that a report is written whatever the outcome. `variables` lack the prefix."""
+    """Always gives a result, so that a report is written whatever the outcome. Only `others` are named in full."""
     given = {"baseline": arguments.baseline, "timeout": arguments.timeout, **variables}
     prefixed = {f"tiertune_{name}": value for name, value in given.items() if value not in (None, False, [])}
     try:
         words = ansible_arguments(arguments) + (["--check"] if check_mode else [])
     except TiertuneError as error:
         return result.failed(arguments.command, str(error))
-    outcome = playbooks.run(playbook, words, prefixed, arguments.verbose)
+    outcome = playbooks.run(playbook, words, {**(others or {}), **prefixed}, arguments.verbose)
     return outcome or result.failed(arguments.command, "no host was read: Ansible stopped early, or matched no host")

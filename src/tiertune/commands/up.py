@@ -3,26 +3,104 @@
 from __future__ import annotations
 
 import argparse
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-from tiertune import fleet_options
-from tiertune.lab import hosts, topology
+from ansible_collections.tiertune.stack.plugins.plugin_utils import artifacts, baseline, result
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune import fleet_options, output
+from tiertune.lab import hosts, programs, sample, topology
 from tiertune.lab.state import Lab, Record
+
+DEFAULT_BASELINE = "oltp"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("topology", nargs="?", help=f"a file, or one of {', '.join(topology.shipped())}")
+    parser.add_argument(
+        "topology",
+        nargs="?",
+        help=f"a file, or one of {', '.join(topology.shipped())}; by default the lab's own, or {topology.DEFAULT}",
+    )
+    parser.add_argument("--clones", type=int, metavar="N", help="this many on each application host")
+    parser.add_argument("--driver", action="store_true", help="add a host for generating load")
     parser.add_argument("--hosts-only", action="store_true", help="build bare hosts, and install nothing")
     parser.add_argument("--tofu", action="store_true", help="use OpenTofu in place of Terraform")
+    parser.add_argument("--sample", action="store_true", help="with -i, deploy the sample application too")
+    parser.add_argument("-y", "--yes", action="store_true", help="do not ask")
     fleet_options.add_arguments(parser)
+    output.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    os.environ["TIERTUNE_BEGAN"] = str(programs.BEGAN)
+    if arguments.inventory:
+        return _provision_existing(arguments)
     lab = Lab.named(arguments.name)
-    record = lab.record() or Record("docker", iac="tofu" if arguments.tofu else "terraform")
+    _wanted_record(lab, arguments)  # bad input is refused before there is a folder
+    with lab.exclusive():
+        record = _wanted_record(lab, arguments)
+        with ThreadPoolExecutor() as background:
+            variables = background.submit(sample.variables if sample.wanted(record.topology) else dict)
+            origin = hosts.create(lab, record, variables.result, bool(arguments.verbose))
+        url = origin and origin + sample.front_path(record.topology)
+        lab.url_file.unlink(missing_ok=True)
+        if url:
+            lab.write(lab.url_file.name, f"{url}\n")
+        if arguments.hosts_only:
+            print(f"The hosts are in {lab.inventory}")
+            return result.CLEAN
+        _fetch_liberty(record)
+        arguments.baseline = None  # it is in the inventory now
+        arguments.forks = arguments.forks or [str(min(len(lab.hosts()), 32))]
+        code = output.emit(fleet_options.run_playbook("provision", arguments, {}), arguments)
+        _sign_off(lab, record, url, code, arguments)
+    return code
+
+
+def _wanted_record(lab: Lab, arguments: argparse.Namespace) -> Record:
+    iac = "tofu" if arguments.tofu else "terraform"
+    record = lab.record() or Record("docker", iac=iac)
+    if arguments.tofu and record.iac != iac:
+        raise TiertuneError(f"the lab {lab.name} was built with Terraform; take it down first, or give another --name")
     if arguments.topology or not record.topology:
         record.topology = topology.load(arguments.topology or topology.DEFAULT)
-    record.baseline = arguments.baseline or record.baseline or "oltp"
-    with lab.exclusive():
-        origin = hosts.create(lab, record, {}, bool(arguments.verbose))
-        lab.write("url", f"{origin}/trade/health\n")
-    return 0
+        record.baseline = record.topology["vars"].get("tiertune_baseline") or record.baseline
+    record.topology = topology.adjusted(record.topology, arguments.clones, arguments.driver)
+    name = arguments.baseline or record.baseline or DEFAULT_BASELINE
+    record.baseline = str(Path(name).absolute()) if Path(name).is_file() else name
+    baseline.load(record.baseline)
+    return record
+
+
+def _fetch_liberty(record: Record) -> None:
+    """The role would fetch it too, but in silence, and it is large."""
+    if topology.runs_liberty(record.topology) and not (liberty := artifacts.named("openliberty")).path.exists():
+        programs.stage(f"Fetch Open Liberty {liberty.version} into {liberty.path.parent} (once; 350 MB)")
+        liberty.fetch()
+
+
+def _sign_off(lab: Lab, record: Record, url: str, code: int, arguments: argparse.Namespace) -> None:
+    stream = sys.stdout if arguments.format == "table" or arguments.output else sys.stderr
+    named = "" if lab.name == fleet_options.DEFAULT_LAB else f" --name {lab.name}"
+    if code == result.ERROR:
+        print(f"The hosts are still there: run `tiertune up{named}` again, or `tiertune down{named}`.", file=sys.stderr)
+        return
+    if url and sample.wanted(record.topology) and not arguments.limit:
+        from tiertune import workload
+
+        print(f"\n{workload.make_trade(url)}", file=stream)
+    print(f"The lab is up{f' at {url}' if url else ''}\n`tiertune down{named}` removes it.", file=stream)
+
+
+def _provision_existing(arguments: argparse.Namespace) -> int:
+    if arguments.topology or arguments.clones or arguments.driver or arguments.hosts_only or arguments.tofu:
+        raise TiertuneError(
+            "with -i the hosts exist already, so a topology and the options that build one do not apply"
+        )
+    fleet_options.inventories(arguments)
+    if not arguments.yes:
+        programs.confirm("This installs software on those hosts, and restarts their services without draining.")
+    given = sample.variables() if arguments.sample else {}
+    return output.emit(fleet_options.run_playbook("provision", arguments, {}, others=given), arguments)

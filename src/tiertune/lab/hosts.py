@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import shutil
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -20,15 +20,15 @@ SSH_CLIENT = {"ssh": "openssh-client", "ssh-keygen": "openssh-client"}
 BOOT_SECONDS = 300
 
 
-def create(lab: Lab, record: Record, variables: Mapping[str, Any], verbose: bool = False) -> str:
-    """Leaves hosts that answer SSH, and an inventory with `variables` in it. Gives the front door's origin."""
+def create(lab: Lab, record: Record, variables: Callable[[], Mapping[str, Any]], verbose: bool = False) -> str:
+    """Leaves hosts that answer SSH, and an inventory with `variables()` in it. Gives the front door's origin."""
     programs.require(SSH_CLIENT, "reaching lab hosts")
     record.variables |= lab.ssh_variables()
     record.variables["host_numbers"] = topology.numbered(record.topology, record.variables.get("host_numbers", {}))
     terraform = Terraform(lab, record, verbose)
     PROVIDERS[record.provider].create(terraform)
     outputs = terraform.outputs()
-    lab.write_inventory(outputs["inventory"], variables, record.baseline)
+    lab.write_inventory(outputs["inventory"], variables(), record.baseline)
     wait_for_boot(lab)
     return str(outputs["origin"])
 

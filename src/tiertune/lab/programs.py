@@ -13,11 +13,11 @@ from pathlib import Path
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 
-BEGAN = time.monotonic()
+BEGAN = time.time()
 
 
 def stage(title: str) -> None:
-    print(f"[{time.monotonic() - BEGAN:4.0f}s] {title}", file=sys.stderr, flush=True)
+    print(f"[{time.time() - BEGAN:4.0f}s] {title}", file=sys.stderr, flush=True)
 
 
 def find(program: str) -> str | None:
@@ -79,3 +79,11 @@ def require(packages: Mapping[str, str], purpose: str) -> None:
 
 def _present(wanted: str) -> bool:
     return Path(wanted).exists() if wanted.startswith("/") else find(wanted) is not None
+
+
+def confirm(consequence: str) -> None:
+    if not sys.stdin.isatty():
+        raise TiertuneError(f"{consequence} There is no terminal to ask on, so give --yes. Nothing was changed.")
+    print(f"{consequence} Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise TiertuneError("nothing was changed")

@@ -1,4 +1,4 @@
-"""Pinned programs from conda-forge, unpacked in the cache. None of them depends on another package."""
+"""Pinned programs from conda-forge, unpacked in the cache. None of them needs more than the system's libraries."""
 
 from __future__ import annotations
 

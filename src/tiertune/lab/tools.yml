@@ -23,6 +23,10 @@ tools:
     version: 0.62.1
     builds:
       linux-64: [hfc2019e_0, c1dbd6945e6025bfc939ba4cfc9e211d51a9dcce5f69597169b7812b63aa2d6e]
+  openjdk:
+    version: 17.0.9
+    builds:
+      linux-64: [h4260e57_0, 430e4c2c22998a8a316d44d3bf19dce2d7b6b0e0b94884b3edafb3dfb09869e7]
   k6:
     version: 1.2.3
     builds:

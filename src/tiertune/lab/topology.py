@@ -51,6 +51,7 @@ def load(source: str | Path) -> Topology:
     for pool, given in zip(pools.values(), (typed["hosts"].get(name, {}) for name in pools), strict=True):
         pool["vars"] = given.get("vars") or {}
     topology = {"version": 1, "hosts": pools, "vars": typed.get("vars") or {}}
+    _anchor_paths(topology["vars"], path.absolute().parent)
     if len(host_names(topology)) > MAX_HOSTS:
         raise TiertuneError(f"a topology has at most {MAX_HOSTS} hosts", fields["hosts"].origin)
     return topology
@@ -74,6 +75,11 @@ def host_names(topology: Topology) -> list[str]:
     return [f"{name}{n + 1}" for name, pool in topology["hosts"].items() for n in range(pool.get("count", 1))]
 
 
+def runs_liberty(topology: Topology) -> bool:
+    pools = topology["hosts"].values()
+    return any("app" in pool["groups"] and "liberty" in pool.get("products", ["liberty"]) for pool in pools)
+
+
 def numbered(topology: Topology, earlier: dict[str, int]) -> dict[str, int]:
     """A host keeps its number, and so its address, when others come and go."""
     free = (n for n in range(MAX_HOSTS) if n not in earlier.values())
@@ -81,6 +87,16 @@ def numbered(topology: Topology, earlier: dict[str, int]) -> dict[str, int]:
     if -1 in numbers.values():
         raise TiertuneError(f"the old and new hosts together are more than {MAX_HOSTS}; take the lab down first")
     return numbers
+
+
+def _anchor_paths(variables: dict[str, Any], folder: Path) -> None:
+    """A baseline or an application beside the topology is found from any working folder."""
+    applications = variables.get("liberty_applications") or []
+    if not isinstance(applications, list) or not all(isinstance(entry, dict) for entry in applications):
+        raise TiertuneError("liberty_applications must be a list of mappings, each with name and src")
+    for holder, key in [(variables, "tiertune_baseline"), *((entry, "src") for entry in applications)]:
+        if key in holder and (folder / str(holder[key])).is_file():
+            holder[key] = str(folder / str(holder[key]))
 
 
 def _pool(name: str, node: Node) -> dict[str, Any]:

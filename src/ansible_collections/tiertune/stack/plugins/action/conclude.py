@@ -21,7 +21,7 @@ class ActionModule(Action):
             outcome["command"] = "plan"
             # A plan with something in it is check mode's usual answer, not a failed play.
             options.fail = options.fail and outcome["exit_code"] == result.ERROR
-        return self.publish(outcome, options)
+        return {**self.publish(outcome, options), "refused": "refused" in outcome.get("plan", {})}
 
     def _carried_out(self) -> result.Result:
         fleet, options, command, plan = (self.store.get(name) for name in ("fleet", "options", "command", "plan"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from typing import Any
@@ -25,7 +26,7 @@ class CallbackModule(CallbackBase):  # type: ignore[misc]  # Ansible ships no ty
 
     def __init__(self) -> None:
         super().__init__()
-        self._began = time.monotonic()
+        self._began = float(os.environ.get("TIERTUNE_BEGAN") or time.time())  # `up` has stages of its own
         self._upcoming = self._announced = ""
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
@@ -34,7 +35,7 @@ class CallbackModule(CallbackBase):  # type: ignore[misc]  # Ansible ships no ty
     def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
         if self._upcoming != self._announced:
             self._announced = self._upcoming
-            self._say(f"[{time.monotonic() - self._began:4.0f}s] {self._upcoming}")
+            self._say(f"[{time.time() - self._began:4.0f}s] {self._upcoming}")
 
     def v2_runner_on_ok(self, result: Any) -> None:
         for line in result.result.get("progress", ()):

@@ -31,6 +31,9 @@ def before(command: str, fleet: Fleet, visits: Mapping[str, Visit], options: Opt
         comparison.rows = rows_in_scope(comparison, options.only)
         if options.only and not comparison.rows and not plan.steps and not comparison.failures:
             raise TiertuneError(f"--only {','.join(options.only)} matches no setting of the baseline on these hosts")
+        if not options.rolling and not plan.steps:
+            # Provisioning that was interrupted between tuning and starting.
+            comparison.rows = [row for row in comparison.rows if not _written_while_stopped(row)]
     outcome = _built(command, comparison, options, bool(plan.steps))
     outcome["plan"] = document.describe(plan, options)
     if plan.steps and outcome["exit_code"] == result.CLEAN:

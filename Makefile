@@ -1,0 +1,43 @@
+# Every target does its own set-up. Downloads are kept in ~/.cache/tiertune, or in TIERTUNE_CACHE.
+PYTHON ?= python3
+SCENARIO ?= three-tier
+OTHER_SCENARIOS := $(filter-out three-tier,$(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml)))
+# Ansible's tools call each other by name, and nothing here may wait for input.
+RUN := PATH="$(CURDIR)/.venv/bin:$$PATH" </dev/null
+MOLECULE := $(RUN) MOLECULE_COMMAND_BORDERS=false molecule --base-config .config/molecule/config.yml
+
+.PHONY: help setup demo down lint unit terraform scenario test test-all
+.NOTPARALLEL:
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile | expand -t 12
+
+setup: ## Build .venv/, with tiertune and Ansible in it
+	@$(PYTHON) scripts/bootstrap.py
+
+demo: setup ## Build the three-tier lab, tune it, check it and make a trade
+	@.venv/bin/tiertune up
+
+down: setup ## Remove the lab
+	@.venv/bin/tiertune down
+
+lint: setup ## ruff, mypy and ansible-lint
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+	$(RUN) ansible-lint
+
+unit: setup ## Unit and property tests
+	$(RUN) pytest -q
+
+terraform: setup ## Terraform's fmt, validate and test, and tflint
+	$(RUN) pytest -q tests/terraform
+
+scenario: setup ## One Molecule scenario: make scenario SCENARIO=NAME
+	$(MOLECULE) test --scenario-name $(SCENARIO)
+
+test: lint unit terraform scenario ## All of the checks above, with the three-tier scenario
+
+test-all: test ## Those, every other scenario, every topology, and AWS against a mock
+	for name in $(OTHER_SCENARIOS); do $(MOLECULE) test --scenario-name $$name || exit; done
+	$(RUN) pytest -v tests/labs

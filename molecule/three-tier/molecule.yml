@@ -1,0 +1,4 @@
+---
+# The default lab, on the base in .config/molecule/config.yml.
+scenario:
+  name: three-tier

@@ -1,0 +1,33 @@
+"""The sample application in a lab: whether it is deployed, and the variables that deploy it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tiertune.lab.topology import Topology, runs_liberty
+
+CONTEXT_ROOT = "/trade"
+
+
+def wanted(topology: Topology) -> bool:
+    """Yes where Liberty has a database, unless the topology brings its own applications or says no."""
+    pools = topology["hosts"].values()
+    database = any("db" in pool["groups"] for pool in pools)
+    usual = runs_liberty(topology) and database and "liberty_applications" not in topology["vars"]
+    return bool(topology["vars"].get("tiertune_workload", usual))
+
+
+def variables() -> dict[str, Any]:
+    from tiertune import workload
+
+    application = {"name": "trade", "src": str(workload.build_war()), "context_root": CONTEXT_ROOT}
+    return {
+        "tiertune_workload": True,
+        "liberty_applications": [{**application, "health_path": f"{CONTEXT_ROOT}/health"}],
+    }
+
+
+def front_path(topology: Topology) -> str:
+    own = topology["vars"].get("liberty_applications")
+    root = own[0].get("context_root", own[0].get("name", "")) if own else CONTEXT_ROOT if wanted(topology) else ""
+    return f"/{root.strip('/')}/" if root.strip("/") else "/"
