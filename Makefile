@@ -4,7 +4,7 @@ SCENARIO ?= three-tier
 OTHER_SCENARIOS := $(filter-out three-tier,$(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml)))
 # Ansible's tools call each other by name, and nothing here may wait for input.
 RUN := PATH="$(CURDIR)/.venv/bin:$$PATH" </dev/null
-MOLECULE := $(RUN) MOLECULE_COMMAND_BORDERS=false molecule --base-config .config/molecule/config.yml
+MOLECULE := $(RUN) molecule --base-config .config/molecule/config.yml
 
 .PHONY: help setup demo down lint unit terraform scenario test test-all
 .NOTPARALLEL:
@@ -34,10 +34,10 @@ terraform: setup ## Terraform's fmt, validate and test, and tflint
 	$(RUN) pytest -q tests/terraform
 
 scenario: setup ## One Molecule scenario: make scenario SCENARIO=NAME
-	$(MOLECULE) test --scenario-name $(SCENARIO)
+	$(MOLECULE) test --no-command-borders --scenario-name $(SCENARIO)
 
 test: lint unit terraform scenario ## All of the checks above, with the three-tier scenario
 
 test-all: test ## Those, every other scenario, every topology, and AWS against a mock
-	for name in $(OTHER_SCENARIOS); do $(MOLECULE) test --scenario-name $$name || exit; done
+	for name in $(OTHER_SCENARIOS); do $(MOLECULE) test --no-command-borders --scenario-name $$name || exit; done
 	$(RUN) pytest -v tests/labs
