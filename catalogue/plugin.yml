@@ -2,7 +2,7 @@
 # A name is an element of plugin-cfg.xml and one of its attributes. Server[node1_clone1].LoadBalanceWeight picks one.
 # extra.websphere and extra.liberty name the setting from which that product generates the attribute.
 title: The WebSphere web server plug-in (plugin-cfg.xml)
-products: [plugin]
+products: [httpd]
 names: (Config|ServerCluster|Server|Log|Property)\.[A-Za-z][A-Za-z0-9]*
 ignore_case: true
 elements: true
@@ -24,32 +24,28 @@ settings:
     min: 1
     default: 64
     aliases: [ResponseChunkSize]
-    extra: {websphere: PluginProperties.ResponseChunkSize}
     why: How much of an answer is read before it is passed on.
   Config.ASDisableNagle:
     type: boolean
     default: "false"
     aliases: [ASDisableNagle]
-    extra: {websphere: PluginProperties.ASDisableNagle}
     why: Sends small writes to the clones at once.
   Config.IgnoreDNSFailures:
     type: boolean
     default: "false"
     aliases: [IgnoreDNSFailures]
-    extra: {websphere: PluginProperties.IgnoreDNSFailures}
     why: Lets the web server start although a clone's name does not resolve.
   Log.LogLevel:
     type: enum
     choices: [Error, Warn, Stats, Detail, Debug, Trace]
     default: Error
     aliases: [LogLevel]
-    extra: {websphere: PluginProperties.LogLevel}
     why: Levels past Warn write for every request.
   Property.ESIEnable:
     type: boolean
     default: "true"
     aliases: [ESIEnable]
-    extra: {websphere: PluginProperties.ESIEnable, liberty: pluginConfiguration.ESIEnable}
+    extra: {liberty: pluginConfiguration.ESIEnable}
     why: Caches static files and page fragments in each web server process.
   Property.ESIMaxCacheSize:
     type: size
@@ -57,7 +53,7 @@ settings:
     min: 0
     default: 1024
     aliases: [ESIMaxCacheSize]
-    extra: {websphere: PluginProperties.ESIMaxCacheSize, liberty: pluginConfiguration.ESIMaxCacheSize}
+    extra: {liberty: pluginConfiguration.ESIMaxCacheSize}
     why: The size of that cache in each process.
   ServerCluster.LoadBalance:
     type: enum
@@ -85,6 +81,7 @@ settings:
     min: -1
     default: 0
     aliases: [ServerIOTimeoutRetry]
+    extra: {liberty: pluginConfiguration.serverIOTimeoutRetry}
     why: How many times a request that timed out is sent again; -1 allows one try for each clone.
   ServerCluster.PostBufferSize:
     type: size
@@ -93,7 +90,6 @@ settings:
     also: ["-1"]
     default: 0
     aliases: [PostBufferSize]
-    extra: {websphere: PluginServerClusterProperties.PostBufferSize}
     why: The largest request body that is kept for a retry. With 0, a POST is never sent twice.
   ServerCluster.PostSizeLimit:
     type: size
@@ -101,7 +97,6 @@ settings:
     unlimited: ["-1", unlimited]
     default: -1
     aliases: [PostSizeLimit]
-    extra: {websphere: PluginServerClusterProperties.PostSizeLimit}
     why: The largest request body that is passed on.
   Server.LoadBalanceWeight:
     type: integer
@@ -143,7 +138,7 @@ settings:
     type: boolean
     default: "false"
     aliases: [ExtendedHandshake]
-    extra: {websphere: WebserverPluginSettings.ExtendedHandshake, liberty: pluginConfiguration.extendedHandshake}
+    extra: {websphere: WebserverPluginSettings.ExtendedHandshake}
     why: Proves that the clone itself answers, where a proxy in between would accept any connection.
   Server.WaitForContinue:
     type: boolean

@@ -1,16 +1,18 @@
-"""Makes the role's drop-in win, has httpd check it, and reloads gracefully."""
+"""Makes the role's drop-in win, edits the plug-in's file, has httpd check it, and reloads gracefully."""
 
 from __future__ import annotations
 
 import os
 import re
 
+from .. import journal
 from ..host import Host
 from ..model import FileEdit, HostError, Service, Target
-from ..products.httpd import control, directives, dropin
+from ..products.httpd import control, directives, dropin, plugin
 from ..products.httpd.live import Live
+from ..products.httpd.plugin_file import split_key
 from ..products.httpd.server import Server, named
-from ..writer import Writer
+from ..writer import Tokens, Writer
 
 
 class HttpdWriter(Writer):
@@ -24,8 +26,15 @@ class HttpdWriter(Writer):
             server = named(self.host, target.instance)
             if server.launch.pid and (changed := Live(server).changed):
                 self.notes.append(f"{changed} had changed since {server.name} loaded it, and is loaded now too")
-            edits += dropin.owner_edits(server, target.hold)
+            edits += dropin.owner_edits(server, target.hold) if target.layer == "httpd" else self._plugin_edits(target)
         return edits
+
+    def capture(self, targets: list[Target]) -> list[Tokens]:
+        """The plug-in has no drop-ins, so a setting that is given up needs its first value from the journal."""
+        return [
+            {key: target.before[key].get("stored") for key in target.change if target.layer == "plugin"}
+            for target in targets
+        ]
 
     def validate(self, targets: list[Target]) -> None:
         for server in self._servers(targets):
@@ -53,6 +62,15 @@ class HttpdWriter(Writer):
 
     def unhealthy(self, service: Service) -> str | None:
         return control.unhealthy(named(self.host, service.name))
+
+    def _plugin_edits(self, target: Target) -> list[FileEdit]:
+        file = plugin.load(named(self.host, target.instance))
+        if file is None:
+            raise HostError(f"{target.instance} no longer loads the WebSphere plug-in")
+        first = journal.held(journal.entries(self.host), "originals").get("plugin", {}).get(target.instance, {})
+        for key, value in {**{key: first[key] for key in target.drop if key in first}, **target.change}.items():
+            file = file.with_value(*split_key(key), value)
+        return [FileEdit(file.path, file.text)]
 
     def _servers(self, targets: list[Target]) -> list[Server]:
         return [named(self.host, name) for name in sorted({target.instance for target in targets})]

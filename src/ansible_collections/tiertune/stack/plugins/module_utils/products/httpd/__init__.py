@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ... import systemd
@@ -27,16 +28,12 @@ def services(host: Host) -> list[Service]:
 
 
 def drain(host: Host, member: Mapping[str, Any], allow_last: bool = False, wait: float = 30) -> bool:
-    from . import balancer
-
-    known = [balancer.drain(server, member, allow_last, wait) for server in _balancing(host, member)]
+    known = [means.drain(server, member, allow_last, wait) for server, means in _balancing(host, member)]
     return any(known)
 
 
 def readmit(host: Host, member: Mapping[str, Any]) -> bool:
-    from . import balancer
-
-    known = [balancer.readmit(server, member) for server in _balancing(host, member)]
+    known = [means.readmit(server, member) for server, means in _balancing(host, member)]
     return any(known)
 
 
@@ -52,25 +49,30 @@ def start(host: Host, check: bool) -> bool:
     return site.start(host, check)
 
 
-def _balancing(host: Host, clone: Mapping[str, Any]) -> list[Server]:
-    from . import members
+def _balancing(host: Host, clone: Mapping[str, Any]) -> Iterator[tuple[Server, ModuleType]]:
+    """Each server that may send a clone requests, with the module that can stop it doing so."""
+    from . import balancer, members, plugin
     from .server import servers
 
-    running = [server for server in servers(host) if server.launch.pid]
-    return [server for server in running if members.matching(host, members.balanced(server.config), clone)]
+    for server in servers(host):
+        if server.launch.pid and members.matching(host, members.balanced(server.config), clone):
+            yield server, balancer
+        # A stopped server too: the plug-in keeps its state in a file, which a readmission must put back.
+        if server.config.last("WebSpherePluginConfig"):
+            yield server, plugin
 
 
 def _service(server: Server) -> Service:
-    from . import endpoints, members
+    from . import endpoints, members, plugin
 
     launch = server.launch
     service = Service("httpd", server.name, "web", launch.pid, launch.unit, launch.user, launch.started)
     try:
         _add_ulimit(server, service)
         ports = [place.port for place in endpoints.listeners(server.config) if not place.loopback_only]
-        managed = endpoints.handlers(server.config, "balancer-manager")
-        service.info = {"port": min(ports, default=None), "members": members.balanced(server.config) if managed else []}
-    except HostError as error:  # it is still a service; the reader reports the same error for each setting
+        managed = members.balanced(server.config) if endpoints.handlers(server.config, "balancer-manager") else []
+        service.info = {"port": min(ports, default=None), "members": managed + plugin.drainable(plugin.load(server))}
+    except HostError as error:  # it is still a service; the readers report the same error for each setting
         service.info = {"members": [], "error": str(error)}
     return service
 

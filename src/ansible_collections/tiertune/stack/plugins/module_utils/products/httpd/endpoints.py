@@ -44,8 +44,9 @@ class Endpoint:
 
         connection = http.client.HTTPConnection(self.address, self.port, timeout=SECONDS)
         headers = {"Host": f"{self.name}:{self.port}", "User-Agent": "tiertune", "Connection": "keep-alive"}
+        # balancer-manager ignores every parameter of a request that does not come from its own page.
+        headers["Referer"] = f"http{'s' * self.tls}://{headers['Host']}{self.path.strip('*')}"
         if form is not None:
-            headers["Referer"] = f"http{'s' * self.tls}://{headers['Host']}{self.path}"
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         try:
             connection.connect()

@@ -134,7 +134,7 @@ class Server:
             return self.host.exists(name)
         return ("<" if kind == "section" else "") + name.lower() in self.known_directives
 
-    def _file(self, path: str) -> tuple[str, str]:
+    def read(self, path: str) -> str:
         user = self.launch.user
         if os.geteuid() == 0 and user not in (None, "root"):
             # Anyone can start an httpd whose configuration includes root's files.
@@ -143,8 +143,11 @@ class Server:
             text = self.host.read(path)
         if text is None:
             raise HostError(f"{path} does not exist")
+        return text
+
+    def _file(self, path: str) -> tuple[str, str]:
         self.watched.append(path)
-        return path, text
+        return path, self.read(path)
 
     def _include(self, pattern: str, line: Directive, optional: bool) -> Iterator[tuple[str, str]]:
         paths = list(self._matches("/", os.path.normpath(pattern).strip("/").split("/")))
