@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from . import result, snapshot
+from . import result, rules, snapshot
 from .compare import compare
 from .fleet import Fleet, Visit, assemble
 from .masking import masked_text
@@ -17,6 +17,7 @@ _NOT_SAVED = "it is not in the snapshot; take one with this baseline"
 
 def judge(fleet: Fleet, visits: Mapping[str, Visit], options: Options) -> result.Result:
     comparison = compare(fleet, visits)
+    rules.evaluate(comparison, "running")
     return result.build("check", comparison, options.strict, options.fail_on, options.max_unreachable)
 
 
