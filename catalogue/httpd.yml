@@ -9,6 +9,13 @@ every_setting:
   needs: reload
   booleans: ["On", "Off"]
 settings:
+  ServerMPM:
+    type: enum
+    choices: [event, worker, prefork]
+    needs: restart
+    why: >-
+      The processing model, named as on the status page. Only event frees a worker while a connection is idle. It is
+      checked but never changed, because other modules may depend on it.
   ServerLimit:
     type: integer
     min: 1

@@ -6,12 +6,13 @@ httpd_install: true
 httpd_port: 80
 httpd_admin_port: 8081
 httpd_front: false
+httpd_affinity: "{{ tiertune_affinity | default(true) }}"
 httpd_balancers: "{{ query('tiertune.stack.httpd_balancers') }}"
 # A web server closes idle connections whenever it reloads, which can lose a request that a front balancer has just
 # sent on one. A clone does so only after its persistTimeout, so ours are dropped well before that.
 httpd_member_options: "connectiontimeout=3 retry=5 {{ 'disablereuse=On' if httpd_front | bool else 'ttl=4' }}"
 
-httpd_tls: false
+httpd_tls: "{{ tiertune_tls | default(false) }}"
 httpd_tls_port: 443
 httpd_tls_certificate: "{{ _httpd_os.folder }}/tiertune-self-signed.crt"
 httpd_tls_key: "{{ _httpd_os.folder }}/tiertune-self-signed.key"

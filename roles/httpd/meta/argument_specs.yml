@@ -30,6 +30,9 @@ argument_specs:
         type: bool
         default: false
         description: Balance over the stack's other web hosts and not its clones. Set it in the inventory.
+      httpd_affinity:
+        type: bool
+        description: Keep each session on its clone. By default, tiertune_affinity, or else true.
       httpd_balancers:
         type: list
         elements: dict
@@ -51,8 +54,7 @@ argument_specs:
         description: mod_proxy's parameters for each member, such as ttl, max, retry and connectiontimeout.
       httpd_tls:
         type: bool
-        default: false
-        description: Serve HTTPS as well, with a session cache that all processes share.
+        description: Serve HTTPS as well, with a session cache that all processes share. By default, tiertune_tls.
       httpd_tls_port:
         type: int
         default: 443

@@ -6,7 +6,7 @@ import difflib
 
 from ..host import Host
 from ..model import HostError, Instance, Observation
-from ..products.httpd import directives, dropin, members
+from ..products.httpd import directives, dropin, endpoints, members
 from ..products.httpd.live import Live
 from ..products.httpd.server import Server, servers
 
@@ -35,6 +35,7 @@ def _read(server: Server, keys: list[str], everything: bool) -> Instance:
             "mpm": server.mpm,
             "version": server.version,
             "ihs": server.is_ihs,
+            "tls": any(way.tls for way in endpoints.serving(server.config, None, "/")),
             "config": server.launch.config,
             "workers": directives.workers(server.config),
             "members": members.balanced(server.config),

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 
 from ...module_utils.model import HostError
 from ...module_utils.products.httpd.config import Config, Directive, module_name
+from ...module_utils.products.httpd.directives import MPMS
 from .. import catalogue
 from ..errors import Origin, TiertuneError
 from . import Draft, Source, share
 
 TITLE = "httpd.conf"
 # Best first: where a file has blocks for several and loads none, the first of these that it has is read.
-_MPMS = ("event", "worker", "prefork", "winnt")
+_MPMS = (*MPMS, "winnt")
 _STRUCTURE = "LoadModule|Include(Optional)?|Listen|Server[A-Z][a-z]+|DocumentRoot|Proxy[A-Z]\\w+|SSL[A-Z]\\w+|Define"
 _SECTION = r"</?(If[A-Z]\w+|VirtualHost|Directory|Location|Files|Proxy)(Match)?[\s>]"
 
@@ -37,7 +38,9 @@ def read(source: Source, draft: Draft) -> None:
         origin = Origin(line.file, line.line)
         if line.name.startswith("<") or line.key.startswith("include"):
             continue
-        if not layer.setting(line.name).known:
+        if line.key == "loadmodule" and line.words and module_name(line.words[0]) in MPMS:
+            draft.set("httpd", "ServerMPM", module_name(line.words[0]), origin)
+        elif not layer.setting(line.name).known:
             draft.leave_out(line.name, "not a tuning setting", origin)
         elif line.scope:
             draft.leave_out(line.name, f"set only inside {line.scope[-1].name}>, not for the whole server", origin)

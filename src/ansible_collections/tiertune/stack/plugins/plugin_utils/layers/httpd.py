@@ -52,6 +52,11 @@ def context(target: Target) -> dict[str, Any]:
 
 
 def refuse(target: Target) -> None:
+    if "ServerMPM" in target.change:
+        raise TiertuneError(
+            f"httpd.ServerMPM: {target.instance} uses {target.info['mpm']}, and tiertune does not switch MPMs, "
+            f"because modules such as mod_php depend on them; load mpm_{target.change['ServerMPM']}_module yourself"
+        )
     for name, value in target.change.items():
         if _WIRING.fullmatch(name) and not catalogue.layer("httpd").setting(name).known:
             raise TiertuneError(f"httpd.{name} is part of a site's wiring, not a setting that a baseline can hold")

@@ -56,7 +56,7 @@ DEFAULTS = {
 MODULES = {
     name: modules
     for modules, names in {
-        ("core",): "ThreadStackSize RLimitCPU RLimitMEM RLimitNPROC",
+        ("core",): "ServerMPM ThreadStackSize RLimitCPU RLimitMEM RLimitNPROC",
         ("event", "worker"): "ThreadLimit ThreadsPerChild MinSpareThreads MaxSpareThreads",
         ("event",): "AsyncRequestWorkerFactor",
         ("prefork",): "MinSpareServers MaxSpareServers",
@@ -71,6 +71,7 @@ MODULES = {
     }.items()
     for name in names.split()
 }
+MPMS = ("event", "worker", "prefork")
 WORKERS = ("ServerLimit", "ThreadLimit", "ThreadsPerChild", "MaxRequestWorkers")
 _PREFORK = {"ServerLimit": "256", "MaxRequestWorkers": "256", "StartServers": "5"}
 _APACHE_22 = {"Timeout": "300", "MaxMemFree": "0", "EnableSendfile": "On"}
@@ -78,6 +79,8 @@ _APACHE_22 = {"Timeout": "300", "MaxMemFree": "0", "EnableSendfile": "On"}
 
 def winner(config: Config, name: str) -> Directive | None:
     """The last server-wide line, unless every site overrides it, which leaves it no effect."""
+    if name == "ServerMPM":
+        return next((line for line in config.every("LoadModule") if line.text.startswith("mpm_")), None)
     own = overrides(config, name)
     ports = {listener.port for listener in listeners(config) if not listener.loopback_only}
     sites = [site for site in config.every("<VirtualHost") if _ports(site) & ports]
@@ -93,6 +96,8 @@ def overrides(config: Config, name: str) -> dict[Directive, Directive]:
 
 
 def written(config: Config, name: str) -> str | None:
+    if name == "ServerMPM":
+        return next(filter(config.has, MPMS), None)
     if line := winner(config, name):
         return line.value
     if key_of(name) == "proxytimeout":

@@ -5,11 +5,12 @@ from __future__ import annotations
 import getopt
 import os
 import re
+import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ... import processes, systemd
+from ... import facts, processes, systemd
 from ...host import Host
 from ...model import HostError
 
@@ -65,7 +66,7 @@ def launches(host: Host) -> list[Launch]:
 
 
 def children(host: Host, launch: Launch) -> set[int]:
-    return {process.pid for process in processes.processes(host, *PROCESS_NAMES) if process.parent == launch.pid}
+    return {process.pid for process in _processes(host) if process.parent == launch.pid}
 
 
 def _declarations(host: Host) -> Mapping[str, Any]:
@@ -78,22 +79,53 @@ def _declarations(host: Host) -> Mapping[str, Any]:
 
 
 def _running(host: Host) -> Iterator[Launch]:
-    everyone = processes.processes(host, *PROCESS_NAMES)
+    everyone = _processes(host)
     pids = {process.pid for process in everyone}
-    # Oldest first: a later process with the same file is a passing `httpd -t` or `httpd -k`.
     seen = set()
+    # Oldest first: a later process with the same file is a passing `httpd -k`.
     for process in sorted(everyone, key=lambda process: process.started):
-        program, *arguments = processes.argv(host, process.pid)
+        if process.parent in pids:
+            continue
+        user, (program, *arguments) = _command(host, process.pid)
         binary = program if program.startswith("/") else _executable(host, process.pid) or host.which(program)
-        if process.parent in pids or not binary or _is_passing(arguments):
+        if not binary or user is None or _is_passing(arguments):
             continue
         launch = _launch(host, binary, arguments)
         # BusyBox has an httpd too, and admin.conf is IBM's administration server.
         if launch.config not in seen and host.exists(launch.config) and not launch.config.endswith("/admin.conf"):
             seen.add(launch.config)
-            launch.pid, launch.started = process.pid, process.started
-            launch.unit, launch.user = processes.unit_of(host, process.pid), processes.owner(host, process.pid)
+            launch.pid, launch.started, launch.user = process.pid, process.started, user
+            launch.unit = processes.unit_of(host, process.pid)
             yield launch
+
+
+def _processes(host: Host) -> list[processes.Process]:
+    if facts.system(host) == "Linux":
+        return processes.processes(host, *PROCESS_NAMES)
+    return [process for process, _, _ in _listed(host).values()]
+
+
+def _command(host: Host, pid: int) -> tuple[str | None, list[str]]:
+    if facts.system(host) == "Linux":
+        return processes.owner(host, pid), processes.argv(host, pid)
+    return _listed(host)[pid][1:]
+
+
+def _listed(host: Host) -> dict[int, tuple[processes.Process, str, list[str]]]:
+    """AIX has no /proc like Linux's, so POSIX ps gives each process, its user and its command."""
+
+    def ask() -> dict[int, tuple[processes.Process, str, list[str]]]:
+        columns = [word for name in ("pid", "ppid", "etime", "user", "args") for word in ("-o", f"{name}=")]
+        found = {}
+        for row in map(str.split, host.run(["ps", "-A", *columns]).out.splitlines()):
+            if len(row) > 4 and os.path.basename(row[4]) in PROCESS_NAMES:
+                parts = map(int, reversed(re.findall(r"\d+", row[2])))
+                started = time.time() - sum(count * unit for count, unit in zip(parts, (1, 60, 3600, 86400)))
+                found[int(row[0])] = (processes.Process(int(row[0]), int(row[1]), "httpd", started), row[3], row[4:])
+        return found
+
+    has_ihs = host.options.get("httpd_servers") or any(map(host.glob, _IHS_ROOTS))
+    return host.once("httpd processes", ask) if has_ihs else {}
 
 
 def _is_passing(arguments: list[str]) -> bool:

@@ -21,6 +21,7 @@ _SCOREBOARD_HEAD = struct.Struct("@Niiiq")
 _NO_LIMITS = (2**31, 2**31)
 # A process's start time is known to a clock tick, from an uptime known to a hundredth of a second.
 _START_SLACK = 0.03
+_UNCHANGED = "stored, and no configuration file has changed since the server last loaded them"
 
 
 class Unknown(HostError):
@@ -35,6 +36,8 @@ class Live:
         if self.server.launch.pid is None:
             return {"running_error": f"{self.server.name} is not running"}
         try:
+            if name == "ServerMPM":
+                return self._mpm()
             if name in directives.WORKERS:
                 return self._worker_setting(name)
             return self._socket_setting(name) if name in SOCKET else self._reloaded_setting(name)
@@ -103,7 +106,15 @@ class Live:
                 f"{self.changed} changed after {self.server.name} loaded it; reload the server, or allow "
                 f"mod_info's server-info page from this host ({self._shown})"
             )
-        return self.server.config, "stored, and no configuration file has changed since the server last loaded them"
+        return self.server.config, _UNCHANGED
+
+    def _mpm(self) -> Observation:
+        if "ServerMPM" in self.status:
+            return {"running": self.status["ServerMPM"]}
+        # httpd exits rather than change its MPM at a reload.
+        if self.changed:
+            raise HostError(f"{self.changed} changed after {self.server.name} loaded it, and it has no status page")
+        return _seen(self.server.mpm, _UNCHANGED)
 
     def _reloaded_setting(self, name: str) -> Observation:
         try:

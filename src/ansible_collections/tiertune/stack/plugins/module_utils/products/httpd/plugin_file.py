@@ -16,8 +16,10 @@ ATTRIBUTES = {
     "Config": "RefreshInterval ResponseChunkSize ASDisableNagle IgnoreDNSFailures",
     "Log": "LogLevel",
     "Property": "ESIEnable ESIMaxCacheSize",
-    "ServerCluster": "LoadBalance RetryInterval IgnoreAffinityRequests ServerIOTimeoutRetry PostBufferSize PostSizeLimit",
-    "Server": "LoadBalanceWeight MaxConnections ConnectTimeout ServerIOTimeout ExtendedHandshake WaitForContinue CloneID",
+    "ServerCluster": "LoadBalance RetryInterval IgnoreAffinityRequests ServerIOTimeoutRetry "
+    "PostBufferSize PostSizeLimit",
+    "Server": "LoadBalanceWeight MaxConnections ConnectTimeout ServerIOTimeout ExtendedHandshake "
+    "WaitForContinue CloneID",
 }
 KEYS = tuple(f"{kind}.{name}" for kind, names in ATTRIBUTES.items() for name in names.split())
 _START_TAG = re.compile(rb"""<[^\s/>]+(?:\s+[^\s=]+\s*=\s*(?:"[^"]*"|'[^']*'))*""")
@@ -57,7 +59,8 @@ class PluginFile:
         if kind == "ServerCluster":
             return {cluster.get("Name") or "": cluster for cluster in clusters}
         if kind != "Server":
-            return dict.fromkeys([None], self.root) if kind != "Log" else {None: log for log in self.root.all("Log")}
+            only = self.root.all("Log") if kind == "Log" else [self.root]
+            return {None: only[-1]} if only else {}
         pairs = [(cluster, server) for cluster in clusters for server in cluster.all("Server")]
         uses = Counter(server.get("Name") for _, server in pairs)
         return {

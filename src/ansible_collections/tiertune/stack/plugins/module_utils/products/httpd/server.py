@@ -12,7 +12,7 @@ from functools import cached_property
 from ... import processes, systemd
 from ...host import Completed, Host
 from ...model import HostError
-from . import discovery
+from . import directives, discovery
 from .config import Config, Directive, module_name
 from .discovery import Launch
 
@@ -104,9 +104,8 @@ class Server:
 
     @cached_property
     def mpm(self) -> str:
-        for name in ("event", "worker", "prefork"):
-            if self.config.has(name):
-                return name
+        if name := directives.written(self.config, "ServerMPM"):
+            return name
         raise HostError(f"{self.launch.config} loads none of the event, worker and prefork MPMs")
 
     @property
