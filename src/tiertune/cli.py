@@ -21,6 +21,7 @@ COMMANDS = {
     "rollback": "undo one change, from the journal on each host",
     "check": "report drift from the baseline; changes nothing",
     "import": "make a baseline from saved files, command output or live hosts",
+    "handover": "write what Db2 Connect gateways need, for the Db2 for z/OS administrator",
     "snapshot": "save all that can be read from the hosts, to check or compare later",
     "diff": "compare two hosts or two snapshots, or find the odd host out",
 }

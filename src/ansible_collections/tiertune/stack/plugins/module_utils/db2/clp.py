@@ -167,3 +167,10 @@ def word(value: str) -> str:
     if not value.isprintable() or '"' in value or "'" in value:
         raise HostError(f"{value!r} cannot be given to Db2's command line: it has a quote or a control character")
     return value if _BARE.fullmatch(value) and "--" not in value else f'"{value}"' if value else "NULL"
+
+
+def short_name(name: str) -> str:
+    """A database's or a node's name."""
+    if len(identifier(name)) > 8:
+        raise HostError(f"{name} is too long: a database, alias or node has at most 8 characters")
+    return name.upper()

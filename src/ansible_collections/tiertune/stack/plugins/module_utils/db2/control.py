@@ -98,8 +98,7 @@ def _remember(host: Host, instance: Db2Instance, active: list[str]) -> list[str]
 def save_note(host: Host, path: str, content: dict[str, object]) -> None:
     for folder in files.missing_folders(host, [path]):
         files.make_folder(host, folder)
-    files.stage(host, path, json.dumps({"format": NOTE_FORMAT, **content}).encode(), 0o600, -1, -1)
-    files.publish(host, path)
+    files.write(host, path, json.dumps({"format": NOTE_FORMAT, **content}).encode(), 0o600)
 
 
 def _note(host: Host, instance: Db2Instance) -> str:

@@ -2,6 +2,7 @@
 
 derive(wanted, instance): more Wanted values that these ones imply, such as a limit that must rise with them.
 context(target): more variables for its templates, so that they need no logic.
+needs(target): what keys need, where that depends on the whole change and not on each setting alone.
 refuse(target): raises TiertuneError for a change that must not be made.
 """
 

@@ -41,6 +41,8 @@ def host_work(reading: Reading, rows: list[Row], in_scope: Scope) -> list[Work]:
         for name, instance in instances.items():
             if "error" not in instance:
                 work = _instance_work(reading, layer, name, by_instance.get((layer, name), []), in_scope)
+                if work.writes and (foresee := hook(layer, "needs")):
+                    work.target.needs.update(foresee(work.target))
                 if work.writes and (refuse := hook(layer, "refuse")):
                     refuse(work.target)
                 if work.writes or work.waiting:
