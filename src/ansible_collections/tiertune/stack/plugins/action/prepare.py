@@ -32,7 +32,9 @@ class ActionModule(Action):
             ]
             if command == "rollback":  # the journals say what to do, and a broken baseline must not stand in the way
                 specs = [replace(spec, baseline=None, overrides=()) for spec in specs]
-            selected = plain(self.variables["ansible_play_hosts_all"])
+            elif arguments.get("baseline"):
+                specs = [replace(spec, baseline=plain(arguments["baseline"]), folder=".") for spec in specs]
+            selected = plain(arguments.get("hosts") or self.variables["ansible_play_hosts_all"])
             hosts = fleet.assemble(specs, selected, command not in ("rollback", "snapshot"))
         except (TiertuneError, AnsibleError) as error:
             return {**self.publish(result.failed(command, str(error)), options), "failed": True, "msg": str(error)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from ..plugin_utils import collector
 from ..plugin_utils.action import Action
 
 
@@ -13,3 +14,8 @@ class ActionModule(Action):
         visit = self.visit(self.store.get("request", self.host), self.store.get("options").timeout)
         self.store.put("visit", visit, self.host)
         return {"msg": visit.error} if visit.error else {}
+
+    def call(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        # A plan needs the journal, which the collector does not give.
+        path = None if request["journal"] else collector.path_from(self.variable("tiertune_collector"))
+        return collector.read(self, path, request) if path else super().call(request)

@@ -58,12 +58,14 @@ class Refused(TiertuneError):
 
 
 @cache
-def agent_program() -> str:
-    """All of module_utils as one program, lacking only the line that calls `agent.main`."""
+def agent_program(without: tuple[str, ...] = ()) -> str:
+    """All of module_utils, or all but some parts, as one program that lacks only the call of `agent.main`."""
     folder = Path(__file__).parents[1] / "module_utils"
     sources: dict[str, tuple[bool, str]] = {}
     for path in sorted(folder.rglob("*.py")):
         *packages, name = ("tiertune_agent", *path.relative_to(folder).with_suffix("").parts)
+        if [*packages, name][1] in without:
+            continue
         for depth in range(1, len(packages) + 1):
             sources.setdefault(".".join(packages[:depth]), (True, ""))
         is_package = name == "__init__"
@@ -82,12 +84,24 @@ def call(action: Any, variables: Mapping[str, Any], request: Mapping[str, Any], 
             done = _run(action, pythons[1:], text)
     except AnsibleConnectionFailure as error:
         raise Unreachable(" ".join(str(error).split())) from error
+    if done["rc"] in (_TOO_OLD, 127):
+        raise Refused({"error": "no Python 3.9 or later was found; install one, or set ansible_python_interpreter"})
+    return _answer(done, "the agent")
+
+
+def call_program(action: Any, command: str) -> dict[str, Any]:
+    """Runs a program that is already on the host and answers as the agent does, without become."""
+    try:
+        return _answer(action._low_level_execute_command(command, sudoable=False), command)
+    except AnsibleConnectionFailure as error:
+        raise Unreachable(" ".join(str(error).split())) from error
+
+
+def _answer(done: Mapping[str, Any], program: str) -> dict[str, Any]:
     _, mark, rest = done["stdout"].rpartition(f"\n{ANSWER_MARK}")
     if not mark:
-        if done["rc"] in (_TOO_OLD, 127):
-            raise Refused({"error": "no Python 3.9 or later was found; install one, or set ansible_python_interpreter"})
         last_lines = (done["stderr"].strip() or done["stdout"].strip()).splitlines()[-3:]
-        raise Refused({"error": f"the agent failed (exit code {done['rc']}): {' '.join(map(str.strip, last_lines))}"})
+        raise Refused({"error": f"{program} failed (exit code {done['rc']}): {' '.join(map(str.strip, last_lines))}"})
     answer: dict[str, Any] = json.loads(rest.partition("\n")[0])
     if "error" in answer:
         raise Refused(answer)

@@ -1,0 +1,2 @@
+---
+verify_baseline: ""
