@@ -131,6 +131,11 @@ def _changes(reading: Reading, entries: list[Outline]) -> list[Change]:
 def _plan_host(planner: HostPlanner, ours: list[Outline], applied: list[Outline]) -> None:
     # After a rollback without --restart, asking again with it finishes the job.
     changes = [c for c in _changes(planner.reading, applied or ours) if c.action == "restore" or c.waits]
+    for change in changes:
+        # With no service to restart later, a live value that is not put back now never would be.
+        obstacle = planner.obstacle(change) if change.waits and not change.service else None
+        if obstacle and change.needs != "reboot" and applied:
+            raise TiertuneError(f"{planner.host}: putting {change.layer}.{change.key} back needs {obstacle}")
     restarts = planner.restart_steps(changes)
     quiet = []
     for entry in reversed(applied):

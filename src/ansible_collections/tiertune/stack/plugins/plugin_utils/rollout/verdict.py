@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import replace
 
-from .. import result
-from ..compare import Comparison, Row, compare
+from .. import result, rules
+from ..compare import Comparison, Finding, Row, compare
 from ..errors import TiertuneError
 from ..fleet import Fleet, Visit
 from ..options import Options
@@ -13,6 +15,7 @@ from ..result import Result
 from . import document, runs, undoing
 from .applying import plan_apply, rows_in_scope
 from .steps import Plan
+from .targets import observed
 
 # These say that the baseline needs tidying, not that applying it would do harm.
 _HARMLESS = ("selector-unmatched", "waiver-expired")
@@ -29,6 +32,11 @@ def before(command: str, fleet: Fleet, visits: Mapping[str, Visit], options: Opt
             return None, result.build(command, comparison)
         plan = plan_apply(comparison, options, runs.change_id(options.change))
         comparison.rows = rows_in_scope(comparison, options.only)
+        # After --only has narrowed the rows, so that the rules judge what will really be in force.
+        rules.evaluate(comparison, "wanted")
+        if comparison.errors:
+            return None, result.build(command, comparison)
+        comparison.findings += _broken_meanwhile(comparison, plan)
         if options.only and not comparison.rows and not plan.steps and not comparison.failures:
             raise TiertuneError(f"--only {','.join(options.only)} matches no setting of the baseline on these hosts")
         if not options.rolling and not plan.steps:
@@ -53,6 +61,35 @@ def after(command: str, fleet: Fleet, visits: Mapping[str, Visit], options: Opti
         # Provisioning tunes a product before its first start, so that it starts once.
         comparison.rows = [row for row in comparison.rows if not _written_while_stopped(row)]
     return _built(command, comparison, options, True)
+
+
+def _broken_meanwhile(comparison: Comparison, plan: Plan) -> list[Finding]:
+    """Rules that would be broken while a capacity waits for its restart: pools grown before their database."""
+    waiting = [
+        (host, change, why) for host, found in plan.deferred.items() for change, why in found if change.direction
+    ]
+    if not waiting or not plan.steps:
+        return []
+    visits = {
+        **comparison.visits,
+        **{host: deepcopy(comparison.visits[host]) for host in {item[0] for item in waiting}},
+    }
+    for host, change, _ in waiting:
+        instance = (visits[host].reading or {})["layers"][change.layer][change.instance]
+        observed(instance, change.layer, change.key)[1]["stored"] = change.running or change.to
+    keys = {(host, change.layer, change.instance, change.key) for host, change, _ in waiting if change.running}
+    rows = [row for row in comparison.rows if (row.host, row.layer, row.instance, row.key) not in keys]
+    meanwhile = Comparison(comparison.fleet, visits, rows)
+    rules.evaluate(meanwhile, "wanted")
+    known = {finding.id for finding in comparison.findings if finding.severity == "error"}
+    causes = {f"{change.layer}.{change.key}": why for _, change, why in waiting}
+    return [
+        replace(finding, message=f"while {cause} waits for {causes[cause]}: {finding.message}", fix=None)
+        for finding in meanwhile.findings
+        if finding.severity == "error" and finding.id not in known
+        for cause in [next((name for name in finding.settings if name in causes), "")]
+        if cause
+    ]
 
 
 def _written_while_stopped(row: Row) -> bool:

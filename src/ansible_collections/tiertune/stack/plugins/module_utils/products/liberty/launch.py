@@ -51,7 +51,9 @@ def with_env_file(environment: Environment, path: str, read: Reader) -> Environm
 
 
 def env_files(server: Server) -> list[str]:
-    return [f"{folder}/server.env" for folder in (f"{server.install}/etc", f"{server.user_dir}/shared", server.config_dir)]
+    return [
+        f"{folder}/server.env" for folder in (f"{server.install}/etc", f"{server.user_dir}/shared", server.config_dir)
+    ]
 
 
 def environment(server: Server, read: Reader) -> Environment:
