@@ -38,6 +38,8 @@ def _take(name: str, value: str, source: Source, number: int, draft: Draft) -> N
         draft.leave_out(name, "where one server keeps its files", origin)
     elif name in SECRET:
         draft.leave_out(name, "may hold a secret", origin)
+    elif value != value.strip():
+        draft.leave_out(name, "starts or ends with a blank, which a baseline would lose", origin)
     elif setting.obsolete:
         draft.leave_out(name, setting.obsolete, origin)
     else:

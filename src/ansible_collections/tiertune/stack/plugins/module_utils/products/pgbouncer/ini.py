@@ -12,7 +12,7 @@ from ...model import HostError
 SECTION = "pgbouncer"
 _MAX_DEPTH = 10  # PgBouncer's own limit
 _LINE = re.compile(
-    r"%include\s+(?P<include>.+)|\[(?P<section>[^\]]+)\].*|(?P<name>[\w.*-]+|\"(?:[^\"]|\"\")*\")\s*=\s*(?P<value>.*)"
+    r"%include\s+(?P<include>.+)|\[(?P<section>[^\]]+)\].*|(?P<name>[\w.*-]+|'[^']*')\s*=\s*(?P<value>.*)"
 )
 
 

@@ -1,0 +1,4 @@
+---
+# Four clones behind a connection concentrator.
+scenario:
+  name: gateway

@@ -1,0 +1,31 @@
+from ansible_collections.tiertune.stack.plugins.module_utils.model import Target
+from ansible_collections.tiertune.stack.plugins.module_utils.products.pgbouncer.ini import Configuration
+from ansible_collections.tiertune.stack.plugins.module_utils.writers.pgbouncer import WRITER
+
+MAIN, OURS = "/etc/pgbouncer/pgbouncer.ini", "/etc/pgbouncer/pgbouncer-tiertune.ini"
+
+
+def stored(host):
+    return {name: line.value for name, line in Configuration().load(host, MAIN).settings.items()}
+
+
+def edited(machine, text, hold):
+    host = machine({MAIN: text, OURS: "a = 9\n"}, pgbouncer_configs=[MAIN])
+    found = WRITER(host).edits([Target("pgbouncer", "pgbouncer", hold, hold, [], {}, {})])
+    return found[0].content if found else text
+
+
+def test_an_include_continues_the_section_and_a_second_heading_starts_it_again(machine):
+    files = {MAIN: "[pgbouncer]\na = 1\nb = x ; y\n%include /more\n[users]\na = 5\n", "/more": "A=2\n"}
+    assert stored(machine(files)) == {"a": "2", "b": "x ; y"}
+    assert stored(machine({"/more": "[pgbouncer]\nc = 3\n"})) == {"c": "3"}
+
+
+def test_our_include_ends_the_section_moves_when_passed_and_leaves_no_trace(machine):
+    original = "[pgbouncer]\na = 1\n; END\n\n[databases]\nx = host=y\n"
+    included = edited(machine, original, {"a": "9"})
+    assert included == original.replace("END\n", f"END\n%include {OURS}\n")
+    assert edited(machine, included, {"a": "9"}) == included
+    passed = edited(machine, included.replace("\n\n", "\na = 2\n\n"), {"a": "9"})
+    assert passed.count("%include") == 1 and stored(machine({MAIN: passed})) == {"a": "9"}
+    assert edited(machine, included, {}) == original
