@@ -18,3 +18,7 @@ artifacts:
     version: 6.0.0
     maven: jakarta/servlet/jakarta.servlet-api/6.0.0/jakarta.servlet-api-6.0.0.jar
     sha256: c034eb1afb158987dbb53a5fea0cadf611c8dae8daadd59c44d9d5ab70129cef
+  jt400:
+    version: 20.0.7
+    maven: net/sf/jt400/jt400/20.0.7/jt400-20.0.7-java11.jar
+    sha256: b4fe0b67ce7744a4b29e12767c7a32be53c1db32003fdcc0f5a5dc797b1bbca9

@@ -89,6 +89,7 @@ def recover(host: Host) -> list[str]:
 def _finish_undo(host: Host, entry: Entry, may_interrupt: bool) -> list[str]:
     writer = registry.writer(host, entry["product"])
     writer.may_interrupt = may_interrupt
+    writer.before_undo([Target(**target) for target in entry["targets"]])
     _put_back_files(host, entry)
     _put_back_values(host, entry, writer)
     journal.save(host, {**entry, "status": journal.UNDONE, "undone_at": time.time()})

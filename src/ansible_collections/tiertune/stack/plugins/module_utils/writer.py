@@ -15,7 +15,7 @@ class Writer:
     """Every hook gets all of a step's targets at once, so that a slow tool is launched once.
 
     A change runs edits, capture, vet, (files are replaced), validate, write, restore (for dropped keys), activate.
-    An undo runs (files are put back), restore, activate. Raising HostError undoes the step.
+    An undo runs before_undo, (files are put back), restore, activate. Raising HostError undoes the step.
     No hook but `restart` may interrupt anything unless `may_interrupt` is set.
     """
 
@@ -40,6 +40,9 @@ class Writer:
 
     def write(self, targets: list[Target]) -> None:
         """Sets `change` through the product's own commands."""
+
+    def before_undo(self, targets: list[Target]) -> None:
+        """Prepares a product that would load its old files the moment they are back."""
 
     def restore(self, restores: list[tuple[Target, Tokens]]) -> None:
         """Puts back what `capture` saw. It must be safe to repeat."""

@@ -82,7 +82,7 @@ def _last_words(host: Host, server: Server) -> str:
     if server.unit:
         command = ["journalctl", "--no-pager", "--output=cat", "--lines=8", f"_SYSTEMD_UNIT={server.unit}"]
         text = host.run(command, check=False).out
-    lines = (text.strip() or host.read(f"{server.logs}/console.log") or "").splitlines()[-8:]
+    lines = (text.strip() or host.read(files.resolve(host, f"{server.logs}/console.log")) or "").splitlines()[-8:]
     words = " ".join(" ".join(line for line in lines if not line.lstrip().startswith("at ")).split())[-500:]
     return f"Its last output: {words}" if words else ""
 

@@ -1,4 +1,4 @@
-"""The edits that make tiertune's JVM options win. Liberty's file names are fixed, so ours is a block in a shared file."""
+"""The edits that make our JVM options win. Liberty's file names are fixed, so ours is a block in a shared file."""
 
 from __future__ import annotations
 

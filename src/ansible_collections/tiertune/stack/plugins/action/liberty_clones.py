@@ -1,0 +1,17 @@
+"""The liberty role's steps on its clones: `step` is arrange or start, and the other arguments are that step's."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..plugin_utils.action import Action
+from ..plugin_utils.literals import plain
+
+
+class ActionModule(Action):
+    def perform(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        given = {**plain(dict(arguments)), "check": bool(self._task.check_mode)}
+        request = {"op": "call", "module": "liberty.clones", "function": given.pop("step"), "arguments": given}
+        done = self.call({**request, "options": self.variable("tiertune_options") or {}})["result"]
+        return {"changed": bool(done), "done": done}

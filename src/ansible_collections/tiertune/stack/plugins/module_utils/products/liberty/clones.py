@@ -1,0 +1,91 @@
+"""The liberty role's own steps on a host: which clones exist, and starting them."""
+
+from __future__ import annotations
+
+import os
+import pwd
+import re
+import secrets
+import shutil
+import time
+
+from ... import files
+from ...host import Host
+from ...model import HostError
+from . import discovery, hold, lifecycle
+
+_MARK = "Installed by tiertune"
+
+
+def arrange(host: Host, home: str, user: str, names: list[str], reload_units: bool, check: bool) -> list[str]:
+    """Makes the folders and enables the units of these clones, and removes any others that the role made."""
+    servers = f"{home}/usr/servers"
+    enabled = host.glob("/etc/systemd/system/multi-user.target.wants/liberty@*.service")
+    new = [name for name in names if not host.exists(f"{servers}/{name}/server.env")]
+    disabled = [name for name in names if not any(path.endswith(f"/{_unit(name)}") for path in enabled)]
+    surplus = [
+        name
+        for name in host.names(servers)
+        if re.fullmatch(r"clone\d+", name) and name not in names and _is_ours(host, f"{servers}/{name}")
+    ]
+    for name in names:
+        if host.exists(f"{servers}/{name}/server.xml") and not _is_ours(host, f"{servers}/{name}"):
+            raise HostError(f"{servers}/{name} was not installed by this role; tune it with liberty_install: false")
+    if not check:
+        for name in surplus:
+            host.run(["systemctl", "disable", "--now", _unit(name)], timeout=300)
+            for folder in filter(host.exists, (f"/etc/systemd/system/{_unit(name)}.d", f"{servers}/{name}")):
+                shutil.rmtree(host.real(folder))
+        for name in new:
+            _create(host, f"{servers}/{name}", user)
+        if reload_units:
+            host.run(["systemctl", "daemon-reload"])
+        if disabled:
+            host.run(["systemctl", "enable", *map(_unit, disabled)])
+    return [*(f"added {name}" for name in sorted({*new, *disabled})), *(f"removed {name}" for name in surplus)]
+
+
+def start(host: Host, names: list[str], seconds: float, check: bool) -> list[str]:
+    """Starts those that are stopped, all at once, and waits until every one is healthy."""
+    units = list(map(_unit, names))
+    running = {server.unit for server in discovery.servers(host) if server.pid}
+    stopped = [unit for unit in units if unit not in running]
+    if stopped and not check:
+        host.run(["systemctl", "reset-failed", *stopped], check=False)  # fails for a unit never loaded
+        host.run(["systemctl", "start", *stopped], timeout=300)
+    deadline = time.monotonic() + seconds
+    for unit in () if check else units:
+        while problem := _problem(host, unit):
+            if time.monotonic() > deadline:
+                raise HostError(f"{unit} was not healthy after {seconds:g} s: {problem}")
+            time.sleep(1)
+    return [f"started {unit}" for unit in stopped]
+
+
+def _problem(host: Host, unit: str) -> str | None:
+    host.forget()
+    server = next((server for server in discovery.servers(host) if server.unit == unit), None)
+    if server is None:
+        raise HostError(f"{unit} is not installed, or liberty_servers leaves it out")
+    problem = lifecycle.unhealthy(host, server)
+    if problem is None and not host.exists(server.hold_file):
+        hold.end(host, server)
+    return problem
+
+
+def _unit(name: str) -> str:
+    return f"liberty@{name}.service"
+
+
+def _is_ours(host: Host, folder: str) -> bool:
+    return _MARK in (host.read(f"{folder}/server.xml") or "")
+
+
+def _create(host: Host, folder: str, user: str) -> None:
+    account = pwd.getpwnam(user)
+    for path in map(host.real, (os.path.dirname(folder), folder)):
+        os.makedirs(path, mode=0o750, exist_ok=True)
+        os.chown(path, account.pw_uid, account.pw_gid, follow_symlinks=False)
+    # Liberty makes the clone's keystore and token keys with this password, as it does after `server create`.
+    content = f"keystore_password={secrets.token_urlsafe(18)}\n".encode()
+    files.write(host, files.resolve(host, f"{folder}/server.env"), content, 0o640, 0, account.pw_gid)
