@@ -23,6 +23,7 @@ COMMANDS = {
     "import": "make a baseline from saved files, command output or live hosts",
     "handover": "write what Db2 Connect gateways need, for the Db2 for z/OS administrator",
     "snapshot": "save all that can be read from the hosts, to check or compare later",
+    "capture": "show what the readers see, and save it redacted, with the tools' own output, for a bug report",
     "diff": "compare two hosts or two snapshots, or find the odd host out",
 }
 

@@ -48,6 +48,7 @@ class ActionModule(Action):
             request = snapshot.full_request(hosts, host) if command == "snapshot" else hosts.request(host)
             if command == "check" and not options.snapshot and not _needs_products(hosts, host, request):
                 request["options"]["products"] = []
+            request["raw_output"] = options.raw_output
             self.store.put("request", {**request, "journal": command not in ("check", "snapshot")}, host)
         return {}
 

@@ -36,6 +36,7 @@ class Host:
     def __init__(self, options: Mapping[str, Any] | None = None, root: str = "") -> None:
         self.options = dict(options or {})  # the inventory's tiertune_options
         self.root = root
+        self.transcript: list[dict[str, Any]] | None = None  # the commands run, while a capture is being made
         self._memo: dict[str, Any] = {}
 
     @property
@@ -111,9 +112,16 @@ class Host:
         except OSError as error:
             raise HostError(f"cannot run {argv[0]}: {error.strerror}") from error
         result = Completed(done.returncode, done.stdout, done.stderr)
+        self.record(argv, result)
         if check and result.code != 0:
             raise HostError(f"{os.path.basename(argv[0])} failed: {result.complaint}")
         return result
+
+    def record(self, argv: Sequence[str], result: Completed) -> None:
+        """Keeps a tool's output for a capture. `run` does so; a caller that launches a tool itself calls this."""
+        # Whole files and environments can hold secrets under any name.
+        if self.transcript is not None and not {"cat", "tail", "env"} & set(" ".join(argv).split()):
+            self.transcript.append({"argv": list(argv), "code": result.code, "out": result.out, "err": result.err})
 
     def launch_options(self, user: str | None = None, env: Mapping[str, str] | None = None) -> dict[str, Any]:
         """What `run` gives to subprocess, for a caller that must keep a process open."""

@@ -24,6 +24,10 @@ def read(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
         "errors": {},
     }
 
+    if request.get("raw_output"):
+        reading["commands"] = host.transcript = []
+        reading["addresses"] = facts.addresses(host)
+
     keys = {layer: set(names) for layer, names in request["layers"].items()}
     if request.get("journal"):
         entries = journal.entries(host)

@@ -10,12 +10,12 @@ from functools import lru_cache
 from typing import Any
 
 MASK = "********"
-_SECRET = (
+SECRET = (
     r"passw(?:or)?d|passphrase|(?<![a-z])pass(?![a-z])|pwd|secret|(?<!server)token|credential"
     r"|(?:api|access|private|license|fastopen|rss)[_.-]?key"
 )
-_SECRET_NAME = re.compile(_SECRET, re.IGNORECASE)
-_ASSIGNMENT = re.compile(rf"((?:{_SECRET})[\w.-]{{0,64}}\s{{0,8}}=\s*)(?:'[^']*'|\"[^\"]*\"|[^\s;&]+)", re.IGNORECASE)
+_SECRET_NAME = re.compile(SECRET, re.IGNORECASE)
+_ASSIGNMENT = re.compile(rf"((?:{SECRET})[\w.-]{{0,64}}\s{{0,8}}=\s*)(?:'[^']*'|\"[^\"]*\"|[^\s;&]+)", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]{1,256}:|jdbc:oracle:\w{1,16}:[^/\s@]{1,256}/)\S{1,256}(?=@)")
 _ENCODED = re.compile(r"(\{(?:xor|aes|hash)\})[\w+/=]+")
 _HARMLESS = re.compile(r"true|false|on|off|yes|no|md5|scram-sha-256", re.IGNORECASE)

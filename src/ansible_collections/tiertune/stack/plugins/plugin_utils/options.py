@@ -21,6 +21,7 @@ class Options:
     fail_on: list[str] = field(default_factory=list)  # the states that count as findings
     max_unreachable: int = 0
     snapshot: str = ""  # save what was read here
+    raw_output: bool = False  # put what the products' tools printed in the snapshot too
     slice: bool = False  # hand what was read to a later merge, in set_stats, and leave the verdict to it
     slices: int = 0  # how many a merge must find
     snapshots: list[str] = field(default_factory=list)  # files to merge

@@ -1,0 +1,66 @@
+"""tiertune capture"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue, snapshot
+from ansible_collections.tiertune.stack.plugins.plugin_utils.compare import observations
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Visit
+from tiertune import fleet_options
+from tiertune.redaction import redact
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", default="capture.json", metavar="FILE", help="default: %(default)s")
+    parser.add_argument("--redact", action="append", default=[], metavar="WORD", help="hide this text too; repeatable")
+    fleet_options.add_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
+        path = Path(folder, "snapshot.json")
+        outcome = fleet_options.run_playbook("snapshot", arguments, {"snapshot": str(path), "raw_output": True})
+        if not path.exists():
+            raise TiertuneError("; ".join(outcome["errors"]))
+        data = path.read_bytes()
+    for host, visit in snapshot.decode(data, "the capture").visits.items():
+        for line in listing(host, visit):
+            print("".join(char if char.isprintable() else " " for char in line))
+    document = json.loads(data)
+    document["inventory"] = {host: spec for host, spec in document["inventory"].items() if host in document["hosts"]}
+    document, legend = redact(document, arguments.redact)
+    snapshot.save(arguments.output, json.dumps(document, indent=1).encode() + b"\n")
+    print(f"\nCompare these values with the product's own console. Saved {arguments.output}, without secrets.")
+    if legend:
+        print("In it, " + ", ".join(f"{name} is {alias}" for name, alias in legend.items()) + ".")
+    print("Read it before you share it: --redact WORD hides more.")
+    return int(outcome["exit_code"])
+
+
+def listing(host: str, visit: Visit) -> Iterator[str]:
+    """What was read of the settings in the catalogue, for a person to confirm."""
+    if visit.reading is None:
+        yield f"{host}: {visit.error}"
+        return
+    yield from (f"{host} {part}: {error}" for part, error in visit.reading["errors"].items())
+    for layer, instances in visit.reading["layers"].items():
+        for name, instance in instances.items():
+            heading = f"{host} {layer}[{name}]" if name else f"{host} {layer}"
+            if "error" in instance:
+                yield f"{heading}: {instance['error']}"
+                continue
+            yield f"{heading:<62} {'stored':<20} running"
+            for key in filter(instance["settings"].__contains__, catalogue.layer(layer).settings):
+                for element, seen in observations(instance, key):
+                    why = seen.get("stored_error") or seen.get("running_error")
+                    if "status" not in seen and (why or seen.get("stored") or seen.get("running")):
+                        stored = "?" if "stored_error" in seen else seen.get("stored") or "-"
+                        running = "?" if "running_error" in seen else seen.get("running") or "-"
+                        remark = f" ({why})" if why else " (inferred)" if "evidence" in seen else ""
+                        yield f"  {catalogue.with_element(key, element):<60} {stored:<20} {running}{remark}"

@@ -1,0 +1,44 @@
+"""Makes a snapshot fit to leave its organisation: no secrets, and stand-ins for host names and addresses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue, masking
+from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import known_products
+
+# Private ranges only, since any four numbers may be a product's version.
+_PRIVATE_ADDRESS = r"(?<!\.)(?:10\.\d{1,3}|172\.(?:1[6-9]|2\d|3[01])|192\.168)\.\d{1,3}\.\d{1,3}(?!\.\d)"
+# In a tool's output a value may follow its name in any layout, so the rest of the line goes.
+_AFTER_SECRET_NAME = re.compile(rf"((?:{masking.SECRET})[\w.-]*)[^\n]+", re.IGNORECASE)
+
+
+def redact(document: dict[str, Any], words: Iterable[str] = ()) -> tuple[dict[str, Any], dict[str, str]]:
+    """The snapshot document redacted, and what stands for what. `words` go wherever they occur, in any case."""
+    names = set(document["inventory"]) | {spec.get("address") for spec in document["inventory"].values()}
+    for visit in document["hosts"].values():
+        names.update(visit.get("reading", {}).get("addresses", ()))
+        for command in visit.get("reading", {}).get("commands", ()):
+            for stream in ("out", "err"):
+                command[stream] = _AFTER_SECRET_NAME.sub(rf"\1 {masking.MASK}", command[stream])
+    # A host that is named after a product or a tier gives nothing away, and replacing it would spoil the snapshot.
+    ours = {"localhost", "127.0.0.1", *known_products(), *catalogue.TIERS, *catalogue.layer_names()}
+    hosts = sorted((name for name in names if name and name not in ours), key=len, reverse=True)
+    whole = "|".join([*map(re.escape, hosts), _PRIVATE_ADDRESS])
+    anywhere = [re.escape(word) for word in sorted(filter(None, words), key=len, reverse=True)]
+    # WebSphere makes node and cell names from the host's: app1Node01.
+    pattern = re.compile("|".join([rf"(?<![a-z0-9])(?:{whole})(?:(?![a-z0-9])|(?=Node|Cell))", *anywhere]), re.I)
+    legend: dict[str, str] = {}
+
+    def hidden(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {hidden(key): hidden(child) for key, child in value.items()}
+        if isinstance(value, list):
+            return [hidden(item) for item in value]
+        if isinstance(value, str):
+            return pattern.sub(lambda match: legend.setdefault(match[0].lower(), f"hidden{len(legend) + 1}"), value)
+        return value
+
+    return hidden(document), legend
