@@ -8,6 +8,7 @@ import sys
 from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue, importers, snapshot
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 from ansible_collections.tiertune.stack.plugins.plugin_utils.importers._hosts import import_hosts
+from ansible_collections.tiertune.stack.plugins.plugin_utils.importers._to_liberty import translate
 from tiertune import output, reading
 
 
@@ -17,12 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tier", choices=("all", *catalogue.TIERS), help="put the files' settings under this tier")
     parser.add_argument("--hosts", metavar="PATTERN", help="read these hosts instead of files")
     parser.add_argument("--snapshot", metavar="FILE", help="take the hosts from this snapshot")
+    parser.add_argument("--as", dest="product", choices=["liberty"], help="translate traditional WebSphere's settings")
     parser.add_argument("-o", "--output", metavar="FILE", help="write the baseline here, not to standard output")
     reading.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    draft = _draft(arguments)
+    draft = translate(_draft(arguments)) if arguments.product else _draft(arguments)
     for note in draft.notes(None) if arguments.verbose else draft.notes():
         print(note, file=sys.stderr)
     output.show(draft.text(), arguments.output)

@@ -223,10 +223,13 @@ class _Comparer:
         self.result.rows += rows.values()
 
     def _want(self, host: str, candidates: list[Entry], element: str | None, seen: Observation) -> Wanted | None:
-        kind = (id(candidates), element, repr(seen["traits"]) if "traits" in seen else None)
+        bare = not seen.get("by_selector_only")
+        kind = (id(candidates), element, bare, repr(seen["traits"]) if "traits" in seen else None)
         if kind in self.sized:
             return self.sized[kind]
-        reaching = [e for e in candidates if not e.element or element is None or wanted.selects(e.element, element)]
+        reaching = [
+            e for e in candidates if ((element is None or wanted.selects(e.element, element)) if e.element else bare)
+        ]
         self.reached.update(entry for entry in reaching if entry.selector or entry.element)
         winning = wanted.winners(reaching)
         if not winning:

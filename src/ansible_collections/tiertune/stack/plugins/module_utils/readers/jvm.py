@@ -8,11 +8,18 @@ from ..java.observe import observe
 from ..model import HostError, Instance
 from ..products.liberty import discovery, launch
 from ..products.liberty.server import Server
+from ..products.websphere import jvm_reader
 
 
 def read(host: Host, keys: list[str], everything: bool) -> dict[str, Instance]:
     servers = discovery.servers(host) if "liberty" in host.options.get("products", ()) else []
-    return {server.label: _liberty(host, server, keys, everything) for server in servers}
+    instances = {server.label: _liberty(host, server, keys, everything) for server in servers}
+    if "websphere" in host.options.get("products", ()):
+        traditional = jvm_reader.instances(host, keys, everything)
+        if alike := sorted(set(instances) & set(traditional)):
+            raise HostError(f"Liberty and WebSphere both have a server {alike[0]}: name one in tiertune_products")
+        instances.update(traditional)
+    return instances
 
 
 def _liberty(host: Host, server: Server, keys: list[str], everything: bool) -> Instance:

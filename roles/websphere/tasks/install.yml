@@ -1,0 +1,76 @@
+---
+- name: Refuse to install without what only you can give
+  ansible.builtin.assert:
+    that:
+      - websphere_repositories | length > 0
+      - websphere_accept_license | bool
+      - websphere_admin_password is match('[!-~]+\Z')
+      - ([websphere_cell, websphere_node, websphere_cluster] | join) is match('[\w.-]+\Z')
+    fail_msg: >-
+      Installing WebSphere takes websphere_repositories, websphere_accept_license, a websphere_admin_password of
+      ASCII without blanks, and cell, node and cluster names of letters, digits, dots, dashes and underscores.
+    quiet: true
+
+- name: Create WebSphere's user
+  ansible.builtin.user:
+    name: "{{ websphere_user }}"
+
+- name: Give it its folders
+  ansible.builtin.file:
+    path: "{{ item }}"
+    state: directory
+    owner: "{{ websphere_user }}"
+    mode: "0755"
+  loop: ["{{ websphere_root }}", "{{ websphere_shared_resources }}"]
+
+- name: Install WebSphere from the repositories
+  ansible.builtin.command:
+    argv: "{{ [websphere_imcl, 'install'] + websphere_offerings + _websphere_imcl_options }}"
+    creates: "{{ websphere_root }}/bin/manageprofiles.sh"
+  become: true
+  become_user: "{{ websphere_user }}"
+  vars:
+    _websphere_imcl_options:
+      - -repositories
+      - "{{ websphere_repositories | join(',') }}"
+      - -installationDirectory
+      - "{{ websphere_root }}"
+      - -sharedResourcesDirectory
+      - "{{ websphere_shared_resources }}"
+      - -acceptLicense
+  register: _websphere_installed
+
+# In check mode on a new host, there is nothing yet for the rest to look at.
+- name: Set up the cell
+  when: not (ansible_check_mode and _websphere_installed is changed)
+  block:
+    - name: Set up the deployment manager
+      ansible.builtin.include_tasks: profile.yml
+      when: inventory_hostname == websphere_manager
+      vars:
+        _websphere_profile: "{{ _websphere_manager_profile }}"
+
+    - name: Set up this host's node
+      ansible.builtin.include_tasks: profile.yml
+      vars:
+        _websphere_profile: "{{ _websphere_node_profile }}"
+
+    - name: Copy the script that creates members
+      ansible.builtin.copy:
+        src: members.jy
+        dest: "{{ _websphere_node_profile.path }}/bin/tiertune-members.py"
+        owner: "{{ websphere_user }}"
+        mode: "0644"
+
+    - name: Create the cluster and this node's members
+      ansible.builtin.command:
+        argv: "{{ _websphere_wsadmin + [websphere_cluster, websphere_node] + _websphere_members }}"
+      become: true
+      become_user: "{{ websphere_user }}"
+      vars:
+        _websphere_bin: "{{ _websphere_node_profile.path }}/bin"
+        _websphere_wsadmin:
+          ["{{ _websphere_bin }}/wsadmin.sh", -lang, jython, -f, "{{ _websphere_bin }}/tiertune-members.py"]
+      throttle: 1 # two sessions that change one cluster cannot both be saved
+      register: _websphere_created
+      changed_when: "'tiertune created' in _websphere_created.stdout"

@@ -1,0 +1,6 @@
+---
+- name: Write WebSphere's settings
+  tiertune.stack.tune:
+    product: websphere
+    settings: "{{ websphere_settings }}"
+    restart: "{{ websphere_restart }}"

@@ -1,0 +1,10 @@
+---
+_websphere_manager_profile:
+  name: Dmgr01
+  path: "{{ websphere_root }}/profiles/Dmgr01"
+  process: dmgr
+_websphere_node_profile:
+  name: Custom01
+  path: "{{ websphere_root }}/profiles/Custom01"
+  process: nodeagent
+_websphere_members: "{{ range(1, websphere_clones | int + 1) | map('regex_replace', '^', 'clone') | list }}"

@@ -1,0 +1,24 @@
+"""Traditional WebSphere Application Server: the application servers of this host's profiles."""
+
+from __future__ import annotations
+
+from ...host import Host
+from ...model import Service
+from . import profiles
+
+
+def services(host: Host) -> list[Service]:
+    return [
+        Service(
+            "websphere",
+            server.label,
+            "app",
+            pid=server.pid,
+            unit=server.unit,
+            user=server.profile.user,
+            started=server.started,
+            # The plug-in's name for a member.
+            info={"route": f"{server.profile.node}_{server.name}", "port": server.port},
+        )
+        for server in profiles.servers(host)
+    ]

@@ -1,0 +1,84 @@
+"""The jvm layer's instances for WebSphere's application servers."""
+
+from __future__ import annotations
+
+from ... import facts
+from ...host import Host
+from ...java import options
+from ...java.observe import observe
+from ...model import HostError, Instance, Observation
+from . import cell, config, jvm, profiles, wsadmin
+from .documents import JVM
+from .profiles import Server
+
+
+def instances(host: Host, keys: list[str], everything: bool) -> dict[str, Instance]:
+    found: dict[str, Instance] = {}
+    for server in profiles.servers(host):
+        found[server.label] = {"product": "websphere", "service": ["websphere", server.label], "tier": "app"}
+        try:
+            found[server.label].update(_read(host, server, keys, everything))
+        except HostError as error:
+            found[server.label]["error"] = str(error)
+    return found
+
+
+def java_program(host: Host, server: Server) -> str | None:
+    path = config.expand(host, server, "${JAVA_HOME}/bin/java")
+    return path if host.exists(path) else None
+
+
+def _read(host: Host, server: Server, keys: list[str], everything: bool) -> Instance:
+    item = config.load(host, server).items.get(JVM)
+    if item is None:
+        raise HostError(f"the server.xml of {server.name} defines no JVM")
+    source = config.path(server, item.document)
+
+    def spelt(attributes: dict[str, str], properties: dict[str, str]) -> list[options.Argument]:
+        return [(_meant(host, server, argument), source) for argument in jvm.arguments(attributes, properties)]
+
+    linux = facts.system(host) == "Linux"
+    stored = spelt(item.attributes, item.properties)
+    settings, info = observe(host, server.pid if linux else None, stored, keys, everything, java_program(host, server))
+    answer = cell.read(host, server.profile, "jvm", keys, everything)
+    fields = {name: value for (where, name), value in answer.values.items() if where == item.config_id and value}
+    secret = {name: value for name, value in item.properties.items() if config.SECRET.search(name)}
+    master = options.in_force(spelt(fields, {**secret, **answer.properties.get(item.config_id, {})}))
+    node = options.in_force(stored)
+    refusal = answer.error or next((why for (where, _), why in answer.refusals.items() if where == item.config_id), "")
+    at_start = None
+    if not linux and (loaded := config.at_start(host, server).get("server.xml", {}).get(JVM)):
+        properties = {name[2:]: value for name, value in loaded.items() if name.startswith("-D")}
+        at_start = options.in_force(spelt(loaded, {**secret, **properties}))
+    for key, seen in settings.items():
+        if "status" in seen:
+            continue
+        if server.pid and not linux:
+            _from_configuration(seen, key, at_start)
+        if seen.get("stored") and seen.get("running") == config.expand(host, server, str(seen["stored"])):
+            seen["running"] = seen["stored"]  # the same path, with its variable as the configuration spells it
+        if not refusal and _value(master, key) != _value(node, key):
+            seen["source"] = source
+            cell.reconcile(seen, _value(master, key))
+        elif refusal and server.profile.federated and wsadmin.enabled(host):
+            seen["stored_error"] = f"the cell's master copy could not be read: {refusal}"
+    return {"settings": settings, "info": info}
+
+
+def _meant(host: Host, server: Server, argument: str) -> str:
+    """A variable that stands for a number is replaced, so that it can be compared; one in a path is kept."""
+    parsed = options.parse(expanded := config.expand(host, server, argument))
+    return expanded if parsed and options.size_in_bytes(parsed[1]) is not None else argument
+
+
+def _value(in_force: dict[str, tuple[str, str]], key: str) -> str | None:
+    return in_force[key][0] if key in in_force else "false" if options.is_switch(key) else None
+
+
+def _from_configuration(seen: Observation, key: str, at_start: dict[str, tuple[str, str]] | None) -> None:
+    """Only Linux shows another process's whole command line."""
+    del seen["running_error"]
+    if at_start is not None:
+        seen.update({"running": _value(at_start, key), "evidence": "server.xml as it was when the server started"})
+    else:
+        seen.update({"running_error": "server.xml has changed since the server started", "stale": True})
