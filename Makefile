@@ -6,7 +6,7 @@ OTHER_SCENARIOS := $(filter-out three-tier,$(patsubst molecule/%/molecule.yml,%,
 RUN := PATH="$(CURDIR)/.venv/bin:$$PATH" </dev/null
 MOLECULE := $(RUN) molecule --base-config .config/molecule/config.yml
 
-.PHONY: help setup demo down lint unit terraform scenario test test-all
+.PHONY: help setup demo down lint unit terraform scenario test test-all bench-check
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -41,3 +41,6 @@ test: lint unit terraform scenario ## All of the checks above, with the three-ti
 test-all: test ## Those, every other scenario, every topology, and AWS against a mock
 	for name in $(OTHER_SCENARIOS); do $(MOLECULE) test --no-command-borders --scenario-name $$name || exit; done
 	$(RUN) pytest -v tests/labs
+
+bench-check: setup ## Time check beside ping, a module loop and testinfra: make bench-check ROWS="ping rivals"
+	$(RUN) python benchmarks/check $(ROWS)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import runpy
 import shlex
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from tiertune.lab.state import Lab
 BIN = Path(sys.executable).parent
 FOLDER = fleet_options.lab_folder("lab").parents[1] / "bench-check"
 FORKS = "10"
+BUNDLE = "ansible==14.5.0"  # for ansible.posix; kept out of .venv, where it would slow every start
 ENVIRONMENT = {
     # With it, every contender would spend its first second compiling its libraries.
     **{name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"},
@@ -75,6 +77,10 @@ def baseline(values: Mapping[str, str], count: int) -> Path:
 
 
 def stock_loop(values: Mapping[str, str]) -> list[str | Path]:
+    bundle = FOLDER / "collections"  # Ansible looks beside the playbook
+    if not bundle.exists():
+        uv = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "bootstrap.py"))["uv"]
+        uv("pip", "install", "--python", sys.executable, "--no-deps", "--target", bundle, BUNDLE)
     task = {"ansible.posix.sysctl": {"name": "{{ item.key }}", "value": "{{ item.value }}", "sysctl_set": True}}
     play = {"hosts": "all", "gather_facts": False, "tasks": [{**task, "with_dict": dict(values)}]}
     return [BIN / "ansible-playbook", "--check", write("stock.yml", [play])]

@@ -46,7 +46,11 @@ class ActionModule(Action):
         self.store.put("program", transport.agent_program())
         for host in hosts.selected:
             request = snapshot.full_request(hosts, host) if command == "snapshot" else hosts.request(host)
-            if command == "check" and not options.snapshot and not _needs_products(hosts, host, request):
+            if (
+                command == "check"
+                and not (options.snapshot or options.slice)
+                and not _needs_products(hosts, host, request)
+            ):
                 request["options"]["products"] = []
             request["raw_output"] = options.raw_output
             self.store.put("request", {**request, "journal": command not in ("check", "snapshot")}, host)

@@ -23,7 +23,10 @@ class ActionModule(Action):
         unvisited = Visit(error="Ansible could not start a visit; run with -v to see why")
         visits = {host: self.store.get("visit", host, unvisited) for host in fleet.selected}
         only_reads = command == "snapshot" or options.slice
-        outcome = checking.account(visits, options) if only_reads else checking.judge(fleet, visits, options)
+        try:
+            outcome = checking.account(visits, options) if only_reads else checking.judge(fleet, visits, options)
+        except TiertuneError as error:
+            outcome = result.failed(command, str(error))
         saved = snapshot.encode(fleet, visits, self.store.get("began")) if only_reads or options.snapshot else b""
         try:
             if options.snapshot:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from ..errors import TiertuneError
 from ..expressions import MissingFact, evaluate
 from ..fleet import Fleet
-from ..errors import TiertuneError
 from ..ruledefs import RULE_NAMES, Input, RuleDefinition
 from ..values import BadValue
 from .model import Breach, Moot, Rule, Unknown, Value, total
