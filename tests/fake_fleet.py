@@ -11,7 +11,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Opti
 
 class FakeFleet:
     def __init__(self, folder, **groups):
-        """`groups` gives each host's groups, as one text. Every host starts with somaxconn stored and running at 4096."""
+        """`groups` gives each host's groups, as one text. All start with somaxconn stored and running at 4096."""
         self.folder, self.groups, self.dead = folder, groups, set()
         self.hosts = {name: FakeLinux(folder / f"host{number}") for number, name in enumerate(groups)}
         self.sysctl("net.core.somaxconn", 4096, 4096)
@@ -23,7 +23,7 @@ class FakeFleet:
 
     def _read(self, names, baseline, request):
         specs = [HostSpec(name, tuple(self.groups[name].split()), baseline, products=()) for name in names]
-        hosts = fleet.assemble(specs, list(names), baseline_required=False)
+        hosts = fleet.assemble(specs, list(names), baseline_required=bool(baseline))
         visits = {}
         for name in names:
             asked = request(hosts, name)

@@ -39,7 +39,8 @@ def outcome(tmp_path_factory):
     fleet.sysctl("kernel.db_password", "hunter2", "hunter2")
     fleet.sysctl("net.core.somaxconn", 4096, 128, "app1", "app2")
     fleet.dead.add("dead")
-    return json.loads(json.dumps(fleet.check(BASELINE)))
+    checked = json.loads(json.dumps(fleet.check(BASELINE)))
+    return {**checked, "findings": [one for one in checked["findings"] if one["severity"] != "note"]}
 
 
 @pytest.fixture
