@@ -5,6 +5,7 @@ liberty_install: true
 
 liberty_home: /opt/wlp
 liberty_user: liberty
+liberty_java_home: ""
 liberty_archive: ""
 liberty_clones: "{{ tiertune_clones | default(1) }}"
 liberty_first_port: 9080

@@ -26,6 +26,10 @@ argument_specs:
         type: str
         default: liberty
         description: The system user and group that the clones run as.
+      liberty_java_home:
+        type: str
+        default: ""
+        description: A Java that is on the host already, such as IBM Semeru. Empty installs the system's OpenJDK.
       liberty_archive:
         type: str
         default: ""

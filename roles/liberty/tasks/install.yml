@@ -4,7 +4,7 @@
     name: tiertune.stack._common
     tasks_from: packages
   vars:
-    _common_packages: "{{ _liberty_packages[ansible_facts.os_family] }}"
+    _common_packages: "{{ ['openssl', 'unzip'] + ([] if liberty_java_home else [_liberty_system.java]) }}"
 
 - name: Look for Liberty
   ansible.builtin.stat:

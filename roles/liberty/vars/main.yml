@@ -1,8 +1,9 @@
 ---
-_liberty_packages:
-  Debian: [default-jre-headless, unzip]
-  RedHat: [java-17-openjdk-headless, unzip]
-  Suse: [java-17-openjdk-headless, unzip]
+_liberty_systems:
+  Debian: {java: default-jre-headless, java_home: /usr/lib/jvm/default-java}
+  RedHat: {java: java-17-openjdk-headless, java_home: /usr/lib/jvm/jre-17}
+  Suse: {java: java-17-openjdk-headless, java_home: /usr/lib64/jvm/jre-17}
+_liberty_system: "{{ _liberty_systems[ansible_facts.os_family] }}"
 _liberty_drivers:
   postgresql: {artifact: postgresql_jdbc, element: properties.postgresql}
   db2: {artifact: db2_jcc, element: properties.db2.jcc}

@@ -15,6 +15,14 @@ from ...model import HostError
 from . import discovery, hold, lifecycle
 
 _MARK = "Installed by tiertune"
+_MAKE_KEYSTORE = """
+umask 027
+mkdir -p "$1/resources/security"
+cd "$1/resources/security"
+openssl req -x509 -nodes -newkey rsa:2048 -days 3650 -subj /CN=localhost -keyout new.key -out new.crt
+openssl pkcs12 -export -name default -inkey new.key -in new.crt -out key.p12 -passout env:KEYSTORE_PASSWORD
+rm new.key new.crt
+"""
 
 
 def arrange(host: Host, home: str, user: str, names: list[str], reload_units: bool, check: bool) -> list[str]:
@@ -86,6 +94,8 @@ def _create(host: Host, folder: str, user: str) -> None:
     for path in map(host.real, (os.path.dirname(folder), folder)):
         os.makedirs(path, mode=0o750, exist_ok=True)
         os.chown(path, account.pw_uid, account.pw_gid, follow_symlinks=False)
-    # Liberty makes the clone's keystore and token keys with this password, as it does after `server create`.
-    content = f"keystore_password={secrets.token_urlsafe(18)}\n".encode()
+    password = secrets.token_urlsafe(18)
+    # Liberty would make this keystore itself, but launches several more JVMs to do it.
+    host.run(["sh", "-ec", _MAKE_KEYSTORE, "sh", host.real(folder)], user=user, env={"KEYSTORE_PASSWORD": password})
+    content = f"keystore_password={password}\n".encode()
     files.write(host, files.resolve(host, f"{folder}/server.env"), content, 0o640, 0, account.pw_gid)

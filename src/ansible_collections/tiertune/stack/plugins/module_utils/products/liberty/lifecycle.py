@@ -51,8 +51,10 @@ def unhealthy(host: Host, server: Server) -> str | None:
     port, listening = places.http_port(config), sockets.listening(host, server.pid)
     if port is None:  # HTTPS only, so its log has the last word
         return None
-    if port not in listening:
-        return f"it is not listening on port {port}"
+    admin = config.text(config.each("httpEndpoint").get(places.ADMIN_ENDPOINT), "httpsPort")
+    for expected in (port, *([int(admin)] if admin and admin.isdigit() else ())):
+        if expected not in listening:
+            return f"it is not listening on port {expected}"
     declared = config.resolve(f"${{{HEALTH_VARIABLE}}}").split()
     for path in discovery.listed(host, "liberty_health_path") or [one for one in declared if one.startswith("/")]:
         if problem := _probe(listening[port], port, path):
