@@ -40,6 +40,7 @@ test: lint unit terraform scenario ## All of the checks above, with the three-ti
 
 test-all: test ## Those, every other scenario, every topology, and AWS against a mock
 	for name in $(OTHER_SCENARIOS); do $(MOLECULE) test --no-command-borders --scenario-name $$name || exit; done
+	@$(PYTHON) scripts/bootstrap.py --group aws
 	$(RUN) pytest -v tests/labs
 
 bench-check: setup ## Time check beside ping, a module loop and testinfra: make bench-check ROWS="ping rivals"

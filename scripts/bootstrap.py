@@ -121,7 +121,7 @@ def main() -> None:
             python = python_program()
         if not (PROJECT / ".venv").exists():
             say("building .venv/ from uv.lock")
-        uv("sync", "--frozen", "--all-extras", "--compile-bytecode", "--python", python)
+        uv("sync", "--frozen", "--all-extras", "--compile-bytecode", "--python", python, *sys.argv[1:])
     except subprocess.CalledProcessError as error:
         sys.exit(f"setup: {Path(error.cmd[0]).name} failed; its message is above")
 

@@ -14,6 +14,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import Tiert
 COMMANDS = {
     "up": "build a lab, or provision existing machines: install, tune, start and check",
     "down": "remove a lab",
+    "doctor": "say what this machine lacks",
     "ssh": "open a root shell on a lab host, or run a command there",
     "lint": "check baselines and cross-tier rules; contacts no host",
     "plan": "show what apply would change, and what that would interrupt",

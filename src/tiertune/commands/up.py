@@ -11,7 +11,7 @@ from pathlib import Path
 from ansible_collections.tiertune.stack.plugins.plugin_utils import artifacts, baseline, result
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 from tiertune import fleet_options, output
-from tiertune.lab import hosts, programs, sample, topology
+from tiertune.lab import aws, hosts, programs, sample, topology
 from tiertune.lab.state import Lab, Record
 
 DEFAULT_BASELINE = "oltp"
@@ -26,11 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--clones", type=int, metavar="N", help="this many on each application host")
     parser.add_argument("--driver", action="store_true", help="add a host for generating load")
     parser.add_argument("--hosts-only", action="store_true", help="build bare hosts, and install nothing")
+    parser.add_argument("--provider", choices=list(hosts.PROVIDERS), help="where a new lab's hosts run (docker)")
     parser.add_argument("--tofu", action="store_true", help="use OpenTofu in place of Terraform")
     parser.add_argument("--sample", action="store_true", help="with -i, deploy the sample application too")
     parser.add_argument("-y", "--yes", action="store_true", help="do not ask")
     fleet_options.add_arguments(parser)
     output.add_arguments(parser)
+    aws.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -43,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         record = _wanted_record(lab, arguments)
         with ThreadPoolExecutor() as background:
             variables = background.submit(sample.variables if sample.wanted(record.topology) else dict)
-            origin = hosts.create(lab, record, variables.result, bool(arguments.verbose))
+            origin = hosts.create(lab, record, variables.result, bool(arguments.verbose), not arguments.yes)
         url = origin and origin + sample.front_path(record.topology)
         lab.url_file.unlink(missing_ok=True)
         if url:
@@ -60,10 +62,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _wanted_record(lab: Lab, arguments: argparse.Namespace) -> Record:
-    iac = "tofu" if arguments.tofu else "terraform"
-    record = lab.record() or Record("docker", iac=iac)
-    if arguments.tofu and record.iac != iac:
-        raise TiertuneError(f"the lab {lab.name} was built with Terraform; take it down first, or give another --name")
+    record = lab.record() or Record(arguments.provider or "docker", iac="tofu" if arguments.tofu else "terraform")
+    if arguments.provider not in (None, record.provider) or (arguments.tofu and record.iac != "tofu"):
+        built = f"was built on {record.provider} with {record.iac}"
+        raise TiertuneError(f"the lab {lab.name} {built}; take it down first, or give another --name")
+    if record.provider == "aws":
+        record.variables = aws.merged_variables(record.variables, aws.given_variables(arguments))
+    elif aws.given_variables(arguments):
+        raise TiertuneError("the options for AWS need --provider aws")
     if arguments.topology or not record.topology:
         record.topology = topology.load(arguments.topology or topology.DEFAULT)
         record.baseline = record.topology["vars"].get("tiertune_baseline") or record.baseline
@@ -95,7 +101,8 @@ def _sign_off(lab: Lab, record: Record, url: str, code: int, arguments: argparse
 
 
 def _provision_existing(arguments: argparse.Namespace) -> int:
-    if arguments.topology or arguments.clones or arguments.driver or arguments.hosts_only or arguments.tofu:
+    building = ("topology", "clones", "driver", "hosts_only", "provider", "tofu")
+    if any(getattr(arguments, option) for option in building) or aws.given_variables(arguments):
         raise TiertuneError(
             "with -i the hosts exist already, so a topology and the options that build one do not apply"
         )

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from ansible_collections.tiertune.stack.plugins.plugin_utils.artifacts import cache_folder, locked
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 from tiertune.lab import engine as engines
-from tiertune.lab import image, programs
+from tiertune.lab import image, programs, topology
 from tiertune.lab.engine import Engine
 from tiertune.lab.terraform import Terraform
 
@@ -23,9 +23,11 @@ SLOTS = 45  # each is a subnet and 500 ports, all below the ephemeral range
 FIRST_PORT, PORTS_IN_A_SLOT = 10000, 500
 
 
-def create(terraform: Terraform) -> None:
+def create(terraform: Terraform, ask: bool) -> None:
+    """Containers cost nothing, so there is nothing to ask."""
     lab, record = terraform.lab, terraform.record
     variables = record.variables
+    variables["host_numbers"] = topology.numbered(record.topology, variables.get("host_numbers", {}))
     with engines.using(Engine(variables["engine"]) if "engine" in variables else engines.choose()) as engine:
         variables["ssh_arguments"] += _jump_arguments(engine)
         if "image" not in variables or not engine.run("images", "--quiet", variables["image"]).strip():

@@ -11,22 +11,23 @@ from functools import partial
 from typing import Any
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
-from tiertune.lab import docker, programs, topology
+from tiertune.lab import aws, docker, programs
 from tiertune.lab.state import Lab, Record
 from tiertune.lab.terraform import Terraform
 
-PROVIDERS = {"docker": docker}
+PROVIDERS = {"docker": docker, "aws": aws}
 SSH_CLIENT = {"ssh": "openssh-client", "ssh-keygen": "openssh-client"}
 BOOT_SECONDS = 300
+# cloud-init exits 2 for warnings.
+_BOOTED = "! command -v cloud-init || sudo cloud-init status --wait --long >&2 || [ $? = 2 ]"
 
 
-def create(lab: Lab, record: Record, variables: Callable[[], Mapping[str, Any]], verbose: bool = False) -> str:
+def create(lab: Lab, record: Record, variables: Callable[[], Mapping[str, Any]], verbose: bool, ask: bool) -> str:
     """Leaves hosts that answer SSH, and an inventory with `variables()` in it. Gives the front door's origin."""
     programs.require(SSH_CLIENT, "reaching lab hosts")
     record.variables |= lab.ssh_variables()
-    record.variables["host_numbers"] = topology.numbered(record.topology, record.variables.get("host_numbers", {}))
     terraform = Terraform(lab, record, verbose)
-    PROVIDERS[record.provider].create(terraform)
+    PROVIDERS[record.provider].create(terraform, ask)
     outputs = terraform.outputs()
     lab.write_inventory(outputs["inventory"], variables(), record.baseline)
     wait_for_boot(lab)
@@ -53,9 +54,9 @@ def _wait_for_ssh(lab: Lab, deadline: float, host: str) -> None:
     ssh, *words = lab.ssh_command(host)
     while True:
         try:
-            programs.run(ssh, "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", *words, "true")
+            programs.run(ssh, "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", *words, _BOOTED)
             return
         except TiertuneError as error:
             if time.monotonic() > deadline:
-                raise TiertuneError(f"{host} did not answer SSH within {BOOT_SECONDS} s: {error}") from error
+                raise TiertuneError(f"{host} did not boot and answer SSH within {BOOT_SECONDS} s: {error}") from error
         time.sleep(0.5)

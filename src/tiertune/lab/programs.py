@@ -59,14 +59,17 @@ def can_install() -> bool:
     return os.geteuid() == 0 and find("apt-get") is not None
 
 
-def require(packages: Mapping[str, str], purpose: str) -> None:
+def missing(packages: Mapping[str, str]) -> list[str]:
     """`packages` maps a program, or a file's full path, to the Debian package that holds it."""
-    missing = sorted({package for wanted, package in packages.items() if not _present(wanted)})
-    if not missing:
+    return sorted({package for wanted, package in packages.items() if not _present(wanted)})
+
+
+def require(packages: Mapping[str, str], purpose: str) -> None:
+    if not (names := missing(packages)):
         return
     if not can_install():
-        raise TiertuneError(f"{purpose} needs these system packages; install them and try again: {' '.join(missing)}")
-    stage(f"Install system packages for {purpose}: {' '.join(missing)}")
+        raise TiertuneError(f"{purpose} needs these system packages; install them and try again: {' '.join(names)}")
+    stage(f"Install system packages for {purpose}: {' '.join(names)}")
     quiet = {"DEBIAN_FRONTEND": "noninteractive"}
     try:
         run("apt-get", "update", environment=quiet)
@@ -74,7 +77,7 @@ def require(packages: Mapping[str, str], purpose: str) -> None:
         # One broken third-party source fails the update, and the packages may still be there.
         print(f"tiertune: going on although {error}", file=sys.stderr)
     options = ("--yes", "--no-install-recommends", "--option=DPkg::Lock::Timeout=300")
-    run("apt-get", "install", *options, *missing, environment=quiet)
+    run("apt-get", "install", *options, *names, environment=quiet)
 
 
 def _present(wanted: str) -> bool:

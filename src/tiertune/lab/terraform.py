@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import shutil
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +20,13 @@ class Terraform:
     lab: Lab
     record: Record
     verbose: bool = False
-    environment: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def root(self) -> Path:
         return self.lab.folder / "terraform/labs" / self.record.provider
 
     def run(self, command: str, *words: str, show: bool = False) -> str:
-        environment = {**ENVIRONMENT, "TF_DATA_DIR": ".terraform", "TF_WORKSPACE": "default", **self.environment}
+        environment = {**ENVIRONMENT, "TF_DATA_DIR": ".terraform", "TF_WORKSPACE": "default"}
         program = tools.program(self.record.iac)
         return programs.run(
             program, f"-chdir={self.root}", command, "-no-color", *words, environment=environment, show=show
@@ -49,6 +47,10 @@ class Terraform:
 
     def apply(self, *words: str) -> None:
         self.run("apply", "-auto-approve", *words, show=self.verbose)
+
+    def has_changes(self, plan_file: str) -> bool:
+        changes = json.loads(self.run("show", "-json", plan_file)).get("resource_changes", ())
+        return any(change["change"]["actions"] not in (["no-op"], ["read"]) for change in changes)
 
     def destroy(self) -> None:
         if self._state().get("resources"):

@@ -1,0 +1,13 @@
+#!/bin/sh
+# At a database host's first boot: mounts the volume for logs, and has PostgreSQL's cluster put its WAL there.
+set -eu
+
+# Device names vary with the instance type, so this takes the one disk that holds nothing.
+for disk in $(lsblk --nodeps --noheadings --paths --output NAME,TYPE | awk '$2 == "disk" {print $1}'); do
+    [ -n "$(wipefs --noheadings "$disk")" ] || blank=$disk
+done
+mkfs.ext4 -q -L db-logs "${blank:?there is no blank volume for the logs}"
+mkdir -p /srv/db-logs /etc/postgresql-common/createcluster.d
+echo 'LABEL=db-logs /srv/db-logs ext4 defaults,noatime 0 2' >>/etc/fstab
+mount /srv/db-logs
+echo "waldir = '/srv/db-logs/%v/%c/pg_wal'" >/etc/postgresql-common/createcluster.d/logs.conf
