@@ -59,6 +59,13 @@ class LiveLab:
         command = [sys.executable, "-m", "ansible.cli.playbook", f"--inventory={self.inventory}", str(playbook)]
         return _run([*command, *words], expect)
 
+    def wait_for_clones(self, seconds=300):
+        """Until every clone answers through the database."""
+        for name in self.group("app"):
+            for port in range(9080, 9080 + self.variables(name).get("tiertune_clones", 1)):
+                ask = f"until curl -sfm 20 http://localhost:{port}/trade/health; do sleep 1; done"
+                self.host(name).check_output("timeout %s sh -c %s", str(seconds), ask)
+
     def wait_for_answer(self, seconds=240):
         deadline = time.monotonic() + seconds
         while True:

@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     for title, lines in sections.items():
         print(title)
         for line in lines:
-            print(f"  {line.state:<{len(LATER)}}  {line.what:<14}  {line.detail}")
+            print(f"  {line.state:<{len(LATER)}}  {line.what:<15}  {line.detail}")
     lacking = any(line.state == LACKING for lines in sections.values() for line in lines)
     return result.FINDINGS if lacking else result.CLEAN
 

@@ -12,6 +12,7 @@ import yaml
 from ansible_collections.tiertune.stack.plugins.plugin_utils import yamlsource
 from ansible_collections.tiertune.stack.plugins.plugin_utils.catalogue import TIERS
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError, nearest
+from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import known_products
 from ansible_collections.tiertune.stack.plugins.plugin_utils.textfile import MEGABYTE, read_text
 from ansible_collections.tiertune.stack.plugins.plugin_utils.yamlsource import Node
 from tiertune.lab import TERRAFORM
@@ -112,6 +113,11 @@ def _pool(name: str, node: Node) -> dict[str, Any]:
         if group not in TIERS:
             hint = nearest(group, TIERS) or f"; the groups are {', '.join(TIERS)}"
             raise TiertuneError(f"{group} is not a group{hint}", fields["groups"].origin)
+    for product in pool.get("products", ()):
+        if product not in known_products():
+            raise TiertuneError(
+                f"unknown product {product}{nearest(product, known_products())}", fields["products"].origin
+            )
     if "clones" in pool and "app" not in pool["groups"]:
         raise TiertuneError(f"{name} has clones but is not in the group app", fields["clones"].origin)
     if "ports" in fields:

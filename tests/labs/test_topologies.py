@@ -1,0 +1,61 @@
+"""Every shipped topology comes up, serves a trade through each of its clones, and checks clean."""
+
+import pytest
+
+from tiertune import workload
+from tiertune.lab import topology
+
+CLONES = {
+    "single": {"host1_clone1"},
+    "two-tier": {"app1_clone1"},
+    "vertical": {"app1_clone1", "app1_clone2", "app1_clone3"},
+    "horizontal": {"app1_clone1", "app2_clone1"},
+    "gateway": {"app1_clone1", "app2_clone1"},
+}
+
+
+def trading_clones(lab):
+    return {workload.make_trade(lab.url, trader).clone for trader in range(24)}
+
+
+def test_no_topology_is_left_out():
+    assert {*CLONES, "three-tier"} == set(topology.shipped())  # three-tier has a Molecule scenario
+
+
+@pytest.mark.parametrize("name", CLONES)
+def test_a_topology_trades_and_checks_clean(new_lab, name):
+    lab = new_lab()
+    report = lab.report("up", name, *(["--driver"] if name == "two-tier" else []))
+    assert {row["host"] for row in report["settings"]} == set(lab.state.hosts())
+    assert {row["state"] for row in report["settings"]} <= {"ok", "skipped"}
+    assert {"sysctl", "httpd", "jvm", "liberty", "postgresql"} <= {row["layer"] for row in report["settings"]}
+    assert trading_clones(lab) == CLONES[name]
+    if name == "two-tier":
+        assert lab.host("driver1").check_output("curl -so /dev/null -w %s http://app1/trade/", "%{http_code}") == "200"
+    if name == "gateway":
+        peers = lab.host("db1").check_output("ss -Htn state established 'sport = 5432'").splitlines()
+        assert {line.split()[-1].rpartition(":")[0] for line in peers} == {lab.variables("gw1")["tiertune_address"]}
+
+
+def test_the_clone_count_can_grow_and_shrink(new_lab):
+    lab = new_lab()
+    lab.tiertune("up", "single")
+    first_order = workload.make_trade(lab.url).order
+
+    lab.tiertune("up", "--clones=2")
+    assert trading_clones(lab) == {"host1_clone1", "host1_clone2"}
+
+    lab.tiertune("up", "--clones=1")
+    assert trading_clones(lab) == {"host1_clone1"}
+    assert lab.host("host1").check_output("pgrep -c java") == "1"
+    assert lab.host("host1").run("grep -Rl host1_clone2 /etc/apache2").stdout == ""
+    assert workload.make_trade(lab.url).order > first_order  # the database was kept
+
+
+def test_machines_that_exist_are_provisioned_from_their_inventory(new_lab):
+    lab = new_lab()
+    lab.tiertune("up", "single", "--hosts-only")
+    assert "give --yes" in lab.tiertune("up", f"--inventory={lab.inventory}", expect=1).stderr
+    assert not lab.host("host1").exists("java")
+    lab.tiertune("up", f"--inventory={lab.inventory}", "--sample", "--yes")
+    assert trading_clones(lab) == {"host1_clone1"}

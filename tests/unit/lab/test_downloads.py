@@ -1,0 +1,52 @@
+import hashlib
+import http.server
+import threading
+from functools import partial
+
+import pytest
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import artifacts, debian
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+
+GOOD = hashlib.sha256(b"good").hexdigest()
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    monkeypatch.setenv("TIERTUNE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    (tmp_path / "good.jar").write_bytes(b"good")
+    (tmp_path / "bad.jar").write_bytes(b"bad")
+    with http.server.HTTPServer(
+        ("127.0.0.1", 0), partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    ) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_damaged_copy_is_fetched_again(site):
+    artifact = artifacts.Artifact(f"{site}/good.jar", GOOD)
+    artifact.path.write_bytes(b"go")
+    assert artifact.fetch().read_bytes() == b"good"
+
+
+def test_a_wrong_checksum_leaves_no_file(site):
+    artifact = artifacts.Artifact(f"{site}/bad.jar", GOOD)
+    with pytest.raises(TiertuneError, match=f"not {GOOD}; it was not used"):
+        artifact.fetch()
+    assert [path.suffix for path in artifact.path.parent.iterdir()] == [".lock"]
+
+
+def test_a_file_put_there_by_hand_needs_no_network(site):
+    artifact = artifacts.Artifact(f"{site}/absent.jar", GOOD)
+    with pytest.raises(TiertuneError, match=f"404.*put that file at {artifact.path}"):
+        artifact.fetch()
+    artifact.path.write_bytes(b"good")
+    assert artifact.fetch() == artifact.path
+
+
+def test_only_fully_installed_packages_count():
+    states = {"a": "install ok installed", "b": "install ok unpacked", "c": "deinstall ok config-files"}
+    status = "\n".join(f"Package: {name}\nEssential: no\nStatus: {state}\n" for name, state in states.items())
+    assert debian.installed(status + "\nPackage: d\nStatus: hold ok installed\n") == {"a", "d"}
