@@ -1,0 +1,11 @@
+---
+all:
+  sysctl: {net.ipv4.tcp_fin_timeout: 20, net.ipv4.tcp_keepalive_time: 300}
+  limits: {nofile: 12000}
+web:
+  httpd: {KeepAliveTimeout: 3, MaxKeepAliveRequests: 500, ListenBacklog: 700, MaxRequestWorkers: 500}
+app:
+  jvm: {Xmx: 300m}
+  liberty: {executor.maxThreads: 40}
+db:
+  postgresql: {work_mem: 6MB, max_connections: 80}

@@ -1,0 +1,4 @@
+---
+# Changes to a stack that is serving requests, and runs that are cut short.
+scenario:
+  name: rolling

@@ -1,0 +1,49 @@
+"""Bounded, steady load on a lab's own front door, counting the requests that fail."""
+
+import threading
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune.workload import Session
+
+MAX_SECONDS = 900
+PAUSE = 0.1
+
+
+@dataclass
+class Tally:
+    answered: list = field(default_factory=list)  # the clone of each answer
+    failures: list = field(default_factory=list)
+
+
+@contextmanager
+def steady_load(url, users=6):
+    """Each user keeps a session cookie, so GETs and POSTs alike stick to a clone until it is drained."""
+    assert urllib.request.urlparse(url).hostname == "127.0.0.1"
+    tally, stop, deadline = Tally(), threading.Event(), time.monotonic() + MAX_SECONDS
+
+    def user(number):
+        session = Session(url, timeout=60)
+        while time.monotonic() < deadline:
+            for request in (lambda: session.log_in(number), lambda: session.get("health")):
+                try:
+                    request()
+                    tally.answered.append(session.clone)
+                except TiertuneError as error:
+                    tally.failures.append(str(error))
+            if stop.wait(PAUSE):
+                return
+        tally.failures.append("the load ran out of time before the change ended")
+
+    threads = [threading.Thread(target=user, args=(number,)) for number in range(users)]
+    for thread in threads:
+        thread.start()
+    try:
+        yield tally
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join()
