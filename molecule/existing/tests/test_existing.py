@@ -54,7 +54,8 @@ def as_operator(lab, tmp_path_factory):
 
 def test_check_and_plan_leave_nothing_on_a_host_that_we_never_touched(lab, as_operator):
     def traces():
-        places = "/etc /var/lib/tiertune /run/tiertune* /srv/was/wlp/usr /tmp/.attach* /tmp/ansible* /home/tuner/.ansible/tmp/*"
+        places = "/etc /var/lib/tiertune /run/tiertune* /srv/was/wlp/usr"
+        places += " /tmp/.attach* /tmp/ansible* /home/tuner/.ansible/tmp/*"
         return {name: files(lab.host(name), places) for name in HOSTS}
 
     before = traces()

@@ -131,7 +131,8 @@ def test_a_hosts_disk_is_full(lab, change, folder):
         lab.tiertune("rollback", *words)
     finally:
         host.check_output(
-            f"sh -c 'rm -f {folder}/.filler; cp -a {folder} /tmp/kept; umount {folder}; cp -a /tmp/kept/. {folder}; rm -r /tmp/kept'"
+            f"sh -c 'rm -f {folder}/.filler; cp -a {folder} /tmp/kept; "
+            f"umount {folder}; cp -a /tmp/kept/. {folder}; rm -r /tmp/kept'"
         )
     assert on_disk(lab) == before
 

@@ -42,7 +42,7 @@ def test_a_heap_change_rolls_over_four_clones_and_back_with_no_failed_request(la
 
 def test_an_option_that_stops_the_server_starting_halts_at_the_canary(lab, baseline):
     before, on_disk = clones(lab), {host: files(lab.host(host)) for host in lab.group("app")}
-    broken = baseline(app={"jvm": {"XX:NoSuchOptionAtAll": "true"}})
+    broken = baseline(app={"jvm": {"Djava.security.manager": "no.such.Manager"}})
     with steady_load(lab.url) as tally:
         report = lab.report("apply", broken, "--yes", "--restart=app", expect=1)
     assert tally.failures == []
