@@ -37,11 +37,15 @@ function draw() {
   if (data.hosts.length > MERGE_ABOVE) {
     columns.sort((a, b) => b.hosts.length - a.hosts.length || worstRank(a.found) - worstRank(b.found));
   }
-  const ranks = new Map();
-  for (const { found } of columns) {
-    for (const one of found) ranks.set(one.setting, Math.min(one.rank, ranks.get(one.setting) ?? Infinity));
+  // Settings that differ on the most hosts come first.
+  const trouble = new Map();
+  for (const { hosts, found } of columns) {
+    for (const one of found) {
+      const differs = !["ok", "skipped", "waived"].includes(one.state);
+      trouble.set(one.setting, (trouble.get(one.setting) ?? 0) + (differs ? hosts.length : 0));
+    }
   }
-  const settings = [...ranks.keys()].sort((a, b) => ranks.get(a) - ranks.get(b) || a - b);
+  const settings = [...trouble.keys()].sort((a, b) => trouble.get(b) - trouble.get(a) || a - b);
   const page = columns.slice(firstColumn, firstColumn + COLUMNS), grid = byId("grid");
   grid.replaceChildren();
   const heading = add(add(grid, "thead"), "tr"), body = add(grid, "tbody");
@@ -68,7 +72,7 @@ function drawCell(row, hosts, found) {
   if (!found.length) return add(row, "td");
   const state = data.states[worstRank(found)];
   const running = [...new Set(found.map((one) => one.running))].join(", ");
-  const text = state === "ok" ? running : /^[-?]$/.test(running) ? state : `${running} · ${state}`;
+  const text = state === "ok" ? running : /^[-?]$/.test(running) ? state : `${state}: ${running}`;
   add(add(row, "td", "", state), "button", text).onclick = () => showDetail(hosts, found);
 }
 
