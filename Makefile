@@ -6,7 +6,7 @@ OTHER_SCENARIOS := $(filter-out three-tier,$(patsubst molecule/%/molecule.yml,%,
 RUN := PATH="$(CURDIR)/.venv/bin:$$PATH" </dev/null
 MOLECULE := $(RUN) molecule --base-config .config/molecule/config.yml
 
-.PHONY: help setup demo down lint unit terraform scenario test test-all bench-check
+.PHONY: help setup demo down reference lint unit terraform scenario test test-all bench-check
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -20,6 +20,9 @@ demo: setup ## Build the three-tier lab, tune it, check it and make a trade
 
 down: setup ## Remove the lab
 	@.venv/bin/tiertune down
+
+reference: setup ## Regenerate docs/reference/ and the baselines' JSON Schema from the catalogue and the rules
+	@.venv/bin/python -m tiertune.reference
 
 lint: setup ## ruff, mypy and ansible-lint
 	$(RUN) ruff check

@@ -16,6 +16,7 @@ COMMANDS = {
     "down": "remove a lab",
     "doctor": "say what this machine lacks",
     "ssh": "open a root shell on a lab host, or run a command there",
+    "explain": "say what a setting or a rule is, and how a host gets its value",
     "lint": "check baselines and cross-tier rules; contacts no host",
     "plan": "show what apply would change, and what that would interrupt",
     "apply": "bring hosts to their baseline",

@@ -25,6 +25,7 @@ APP_SERVERS = ("liberty", "websphere")
 SESSIONS = "sessions"  # the data source that tiertune_session_database adds
 _TIER_OF = {"httpd": "web", "liberty": "app", "websphere": "app", "pgbouncer": "gateway", "db2_connect": "gateway"}
 _TIER_OF |= {"postgresql": "db", "db2": "db"}
+_OPTIONAL_LAYERS = ("plugin",)  # their product may well lack them, so only a baseline that names one implies it
 _NOT_LINUX = {"aix", "ibmi"}
 _DATA_SOURCE_HEADS = ("connectionManager", "dataSource", "ConnectionPool", "DataSource")
 _WORKER_COUNTS = ("ServerLimit", "ThreadLimit", "ThreadsPerChild", "MaxRequestWorkers")
@@ -67,6 +68,8 @@ class Assumer:
         products = (*spec.assumed_products, *(("kernel",) if linux else _system_product(spec)))
         for layer in catalogue.layer_names():
             entries = by_layer.get(layer, [])
+            if layer in _OPTIONAL_LAYERS and not entries:
+                continue
             for product in [name for name in catalogue.layer(layer).products if name in products][:1]:
                 for names, count, tier in _instances(spec, layer, product, entries):
                     yield self._part(machine, Part(machine, layer, names, product, {}, {}, count=count), tier, entries)

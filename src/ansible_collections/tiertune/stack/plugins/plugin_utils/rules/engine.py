@@ -75,6 +75,8 @@ def _read_parts(machine: Machine, reading: Reading, rows: dict[tuple[str, str, s
             part = Part(machine, layer, (name,), instance.get("product", ""), instance.get("info", {}), {}, instance)
             part.wants = {(row.wanted.setting.name, row.element): row.wanted for row in own}
             part.waived = frozenset((row.wanted.setting.name, row.element) for row in own if row.waiver)
+            held = map(catalogue.layer(layer).split, reading.get("held", {}).get(layer, {}).get(name, ()))
+            part.leaving = frozenset(held) - set(part.wants)
             if own or not instance.get("by_selector_only"):
                 yield part
 

@@ -126,6 +126,7 @@ class Part:
     count: int = 1  # 0 for what only a selector speaks of: it is checked, but not summed
     elements: Mapping[str, tuple[str | None, ...]] = field(default_factory=dict)  # assumed ones, by setting
     waived: frozenset[Key] = frozenset()
+    leaving: frozenset[Key] = frozenset()  # set by an earlier apply, and about to be given up
     _values: dict[Key, Value | None] = field(default_factory=dict)
 
     @property
@@ -201,6 +202,8 @@ class Part:
             if element not in seen and None not in seen:
                 return None
             observed = seen[element if element in seen else None]
+            if (name, element) in self.leaving and self.machine.site.side == "wanted":
+                return self._from_catalogue(setting, element)
             want = None if (name, element) in self.waived or isinstance(want, Unknown) else want
             return self._from_host(setting.informed_by(observed.get("traits", {})), element, want, observed)
         if isinstance(want, Unknown):

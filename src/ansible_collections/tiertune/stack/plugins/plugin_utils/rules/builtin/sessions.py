@@ -23,18 +23,14 @@ def _shares_sessions(server: Part) -> bool:
 
 def _without_affinity(web: Part) -> str | None:
     """Why this web server may send a user's next request to another clone."""
-    if web.layer == "plugin":
-        servers = [value.element for value in web.each("Server.LoadBalanceWeight")] if web.machine.read else []
-        routes = [found.text if (found := web.find("Server.CloneID", name)) else None for name in servers]
-        if not web.machine.read and web.find("Server.CloneID"):
-            return "every server gets the same CloneID"
-    elif web.machine.read:
-        members = web.info.get("members", ())
-        if len(members) > 1 and not all(member.get("sticky") for member in members):
-            return "the balancer has no stickysession"
-        routes = [member.get("route") and (member.get("balancer"), member["route"]) for member in members]
-    else:
+    if not web.machine.read:
+        if web.layer == "plugin":
+            return "every server gets the same CloneID" if web.find("Server.CloneID") else None
         return None if web.machine.spec.affinity else "tiertune_affinity is off"
+    members = web.info.get("members", ())
+    if web.layer == "httpd" and len(members) > 1 and not all(member.get("sticky") for member in members):
+        return "the balancer has no stickysession"
+    routes = [member.get("route") and (member.get("balancer"), member["route"]) for member in members]
     if len(routes) > 1 and not all(routes):
         return "a member has no route or CloneID"
     return "members share a route or CloneID" if routes and max(Counter(routes).values()) > 1 else None
@@ -44,7 +40,7 @@ _AFFINITY = (f"websphere.{_PERSISTENCE}", "liberty.httpSession.invalidationTimeo
 
 
 @rule(
-    "session-affinity", "error", "httpd plugin", (*_AFFINITY, *names("plugin.Server", "CloneID", "LoadBalanceWeight"))
+    "session-affinity", "error", "httpd plugin", (*_AFFINITY, *names("plugin.Server", "CloneID"))
 )
 def session_affinity(web: Part) -> Iterator[Breach]:
     """Several clones need affinity at the balancer, or users lose their sessions. With shared sessions its lack is a

@@ -1,0 +1,79 @@
+"""tiertune explain"""
+
+from __future__ import annotations
+
+import argparse
+import tempfile
+import textwrap
+from collections.abc import Iterable
+from pathlib import Path
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import baseline, explaining, snapshot
+from ansible_collections.tiertune.stack.plugins.plugin_utils.compare import Comparison, compare
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError, nearest
+from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Fleet, Visit
+from ansible_collections.tiertune.stack.plugins.plugin_utils.reports._text import printable
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rules.selection import all_rules, builtin_rules
+from tiertune import fleet_options, offline
+
+_WIDTH, _LABEL = 100, 14
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("setting", metavar="SETTING", help="such as jvm.Xmx or maxPoolSize; or the id of a rule")
+    parser.add_argument("--host", help="also show the files and arithmetic that give this host its value")
+    parser.add_argument("--read", action="store_true", help="ask the host for its size, and what it has now")
+    fleet_options.add_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    for_hosts = arguments.host or arguments.limit
+    if not for_hosts and (arguments.read or arguments.baseline):
+        raise TiertuneError("a value depends on its host: give --host")
+    comparison = _compared(arguments) if for_hosts else None
+    rules = all_rules(comparison.fleet) if comparison else list(builtin_rules())
+    if rule := next((rule for rule in rules if rule.id == arguments.setting), None):
+        _show(f"Rule {rule.id}", explaining.describe_rule(rule))
+        return 0
+    for layer, setting in explaining.find_settings(arguments.setting, rules):
+        _show(f"{layer}.{setting.name}", explaining.describe(layer, setting, rules))
+        if comparison:
+            for host in comparison.fleet.selected:
+                _show(f"On {host}", list(explaining.derivation(comparison, host, layer, setting)))
+    if comparison and comparison.errors:
+        raise TiertuneError("; ".join(dict.fromkeys(comparison.errors)))
+    return 0
+
+
+def _compared(arguments: argparse.Namespace) -> Comparison:
+    fleet = offline.load_fleet(arguments)
+    if arguments.host:
+        if arguments.host not in fleet.specs:
+            raise TiertuneError(f"the inventory has no host {arguments.host}{nearest(arguments.host, fleet.specs)}")
+        fleet.selected = [arguments.host]
+    return compare(fleet, _read(fleet, arguments)) if arguments.read else Comparison(fleet, {})
+
+
+def _read(fleet: Fleet, arguments: argparse.Namespace) -> dict[str, Visit]:
+    with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
+        path = str(Path(folder, "snapshot.json"))
+        limited = argparse.Namespace(**{**vars(arguments), "limit": [",".join(fleet.selected)]})
+        outcome = fleet_options.run_playbook("snapshot", limited, {"snapshot": path})
+        if outcome["errors"]:
+            raise TiertuneError("; ".join([*outcome["errors"], *(row["detail"] for row in outcome["settings"])]))
+        saved = snapshot.load([path])
+    visits = {}
+    for host in fleet.selected:
+        if (reading := saved.visits[host].reading) is None:
+            raise TiertuneError(f"{host}: {saved.visits[host].error}")
+        visits[host] = Visit(snapshot.answering(reading, fleet.request(host), "it was not read"))
+    return visits
+
+
+def _show(title: str, fields: Iterable[explaining.Field]) -> None:
+    print(printable(title))
+    for label, text in fields:
+        shown = printable(text).replace(f"{baseline.SHIPPED}/", "(shipped) ")
+        lines = textwrap.wrap(shown, _WIDTH, break_long_words=False, break_on_hyphens=False)
+        print(f"  {label:<{_LABEL}}" + f"\n  {'':<{_LABEL}}".join(lines))
+    print()
