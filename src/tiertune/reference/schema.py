@@ -31,7 +31,10 @@ def baseline_schema() -> Schema:
         ),
         "definitions": {
             "value": {"anyOf": [scalar, _closed({"value": scalar, "min": scalar, "max": scalar, "why": _TEXT})]},
-            "tier": {**_closed(layers), "patternProperties": {f"^{name} *\\[.+\\]$": to for name, to in layers.items()}},
+            "tier": {
+                **_closed(layers),
+                "patternProperties": {f"^{name} *\\[.+\\]$": to for name, to in layers.items()},
+            },
             **{f"layer-{name}": _layer(name) for name in layers},
         },
     }

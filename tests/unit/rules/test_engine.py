@@ -211,7 +211,9 @@ def test_what_could_not_be_read_is_never_taken_for_a_default(written):
 @pytest.mark.parametrize(("source", "count"), [({"driver": "db2"}, 0), ({"host": "db2"}, 0), ({"host": "db1.x"}, 1)])
 def test_a_live_pool_counts_only_against_its_own_database(written, source, count):
     found = findings(judged(written(UNRELATED), live(source=source), "running", hosts(db2={})), "db-connections")
-    assert len([finding for finding in found if finding["hosts"][0] == "db1" and finding["severity"] == "error"]) == count
+    assert (
+        len([finding for finding in found if finding["hosts"][0] == "db1" and finding["severity"] == "error"]) == count
+    )
 
 
 @pytest.mark.parametrize(
@@ -222,7 +224,9 @@ def test_affinity_is_asked_of_a_live_balancer(written, second, says):
     def affinity(other):
         members = [{"sticky": True, "route": "a"}, {"sticky": True, **other}]
         web = {"httpd": {"httpd": instance("httpd", "httpd", {}, info={"members": members})}}
-        return findings(judged(written(POOLS_OF_30 + "web: {httpd: {Timeout: 60}}"), {"web1": web}, "running"), "session-affinity")
+        return findings(
+            judged(written(POOLS_OF_30 + "web: {httpd: {Timeout: 60}}"), {"web1": web}, "running"), "session-affinity"
+        )
 
     assert says in affinity(second)[0]["message"]
     assert affinity({"route": "b"}) == []

@@ -17,7 +17,11 @@ rules:
 
 def test_in_a_baseline(written):
     (finding,) = findings(linted(written("extends: oltp" + RULE % 0.79)), "licence")
-    assert (finding["message"], finding["fix"], finding["severity"]) == ("pools take 80 of 100", "raise it to 160", "error")
+    assert (finding["message"], finding["fix"], finding["severity"]) == (
+        "pools take 80 of 100",
+        "raise it to 160",
+        "error",
+    )
     assert findings(linted(written("extends: oltp" + RULE % 0.8)), "licence") == []
 
 

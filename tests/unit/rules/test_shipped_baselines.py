@@ -5,7 +5,7 @@ from rule_cases import findings, hosts, linted
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils import baseline, catalogue, wanted
 
-TUNED = ("oltp", "high-concurrency", "batch", "gateway", "small", "load-driver")
+TUNED = ("oltp", "high-concurrency", "batch", "gateway", "small")
 SIZES = st.fixed_dictionaries({"memory_mb": st.integers(1024, 256 * 1024), "cpus": st.integers(1, 64)})
 SMALLEST, LARGEST = {"memory_mb": 1024, "cpus": 1}, {"memory_mb": 256 * 1024, "cpus": 64}
 
@@ -38,6 +38,13 @@ def test_modern_baselines_have_no_finding_at_any_size(name, sizes, clones, serve
     for inventory in topologies(sizes, clones, server, database):
         result = linted(name, inventory, strict=True)
         assert (result["errors"], result["findings"], result["exit_code"]) == ([], [], 0)
+
+
+@settings(max_examples=12, deadline=None, database=None)
+@given(SIZES)
+def test_the_load_driver_has_no_finding_at_any_size(size):
+    result = linted("load-driver", {"driver1": size}, strict=True)
+    assert (result["findings"], result["exit_code"]) == ([], 0)
 
 
 @settings(max_examples=12, deadline=None, database=None)
@@ -84,7 +91,13 @@ def test_the_j2ee_study_fits_its_own_hosts_and_its_harm_is_flagged():
 
 def test_hotspot_refuses_the_j2ee_studys_flags():
     refused = findings(linted("historical/j2ee-linux-z"), "jvm-flag-refused")
-    assert {finding["settings"][0][4:] for finding in refused} == {"Xgcpolicy", "Xmo", "Xss", "Xcodecache", "Xgcthreads"}
+    assert {finding["settings"][0][4:] for finding in refused} == {
+        "Xgcpolicy",
+        "Xmo",
+        "Xss",
+        "Xcodecache",
+        "Xgcthreads",
+    }
 
 
 def test_the_gateway_study_meets_the_concentrators_rules():

@@ -87,7 +87,9 @@ def rules_of(layer: str, setting: Setting, rules: Sequence[Rule]) -> list[Rule]:
         "obsolete-setting": setting.obsolete,
         "risky-setting": setting.risk,
         "harmful-value": name in HARMS or name in HARMFUL_WORDS,
-        "jvm-flag-refused": name == "jvm.Xss" or {"since", "until"} & set(extra) or ("jvm" in extra and "ignored" not in extra),
+        "jvm-flag-refused": name == "jvm.Xss"
+        or {"since", "until"} & set(extra)
+        or ("jvm" in extra and "ignored" not in extra),
         "jvm-flag-ignored": "ignored" in extra,
         "jvm-collectors": "collector" in extra,
     }

@@ -159,7 +159,7 @@ class _Run:
             doubts.append("this rests on product defaults alone")
         elif bases and "baseline" not in bases and self.site.side == "wanted":
             doubts.append("the hosts have this already, and the baseline does not change it")
-        elif any(value.assumed for value in unread):
+        elif {value.part for value in unread} - {value.part for value in unread if not value.assumed}:
             doubts.append("a host that was not read may not have the default")
         remarks = [*doubts, *(["the baseline stands in for hosts that were not read"] if unread else [])]
         return "warning" if doubts else rule.severity, remarks

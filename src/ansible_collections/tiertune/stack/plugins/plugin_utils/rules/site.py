@@ -152,7 +152,11 @@ class Part:
         """The same server's instances in another layer."""
         beside = [part for part in self.machine.parts(layer) if part.product in (self.product, "kernel")]
         named = [part for part in beside if self.service == part.service or self.service in part.names]
-        return named or [part for part in beside if not self.machine.read and part.name in ("", self.product)]
+        if named or self.machine.read:
+            return named
+        return [
+            part for part in beside if part.name in ("", self.product) or (not self.name and part.product != "kernel")
+        ]
 
     def sibling(self, layer: str) -> Part:
         if not (found := self.siblings(layer)):

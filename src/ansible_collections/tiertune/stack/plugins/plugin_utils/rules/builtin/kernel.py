@@ -12,7 +12,7 @@ from .workers import share_of_workers, threads_per_child
 
 TIME_WAIT = 60  # seconds; Linux has no setting for it
 _BACKLOGS = {"httpd": "ListenBacklog", "pgbouncer": "listen_backlog"}
-_OWN_FILES = {"httpd": 64, "pgbouncer": 32, "liberty": 512, "websphere": 2048}  # logs, jars, listeners
+_OWN_FILES = {"httpd": 64, "pgbouncer": 32, "liberty": 512, "websphere": 512}  # logs, jars, listeners
 _MTU = {"link": "mtu"}
 
 

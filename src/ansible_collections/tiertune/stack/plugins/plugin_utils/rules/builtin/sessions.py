@@ -39,9 +39,7 @@ def _without_affinity(web: Part) -> str | None:
 _AFFINITY = (f"websphere.{_PERSISTENCE}", "liberty.httpSession.invalidationTimeout", "httpd.KeepAlive")
 
 
-@rule(
-    "session-affinity", "error", "httpd plugin", (*_AFFINITY, *names("plugin.Server", "CloneID"))
-)
+@rule("session-affinity", "error", "httpd plugin", (*_AFFINITY, *names("plugin.Server", "CloneID")))
 def session_affinity(web: Part) -> Iterator[Breach]:
     """Several clones need affinity at the balancer, or users lose their sessions. With shared sessions its lack is a
     warning: each clone caches them, and can serve a stale one."""
