@@ -31,7 +31,7 @@ def all_rules(fleet: Fleet) -> list[Rule]:
 
 
 def engaged_rules(fleet: Fleet) -> list[Rule]:
-    """On live hosts: the rules that the baselines have a bearing on, so that a check of the kernel reads no database."""
+    """On live hosts: those that the baselines have a bearing on, so that a check of the kernel reads no database."""
     entries = [entry for found in fleet.distinct_baselines() for entry in found.entries]
     entries += [entry for spec in fleet.specs.values() for entry in spec.overrides]
     settings, layers = {f"{entry.layer}.{entry.name}" for entry in entries}, {entry.layer for entry in entries}
