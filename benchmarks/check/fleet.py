@@ -15,6 +15,7 @@ from typing import Any
 
 import yaml
 
+from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue
 from tiertune import fleet_options
 from tiertune.lab.state import Lab
 
@@ -63,12 +64,13 @@ def inventory(hosts: Mapping[str, Any], copies: int = 1) -> Path:
 
 
 def sysctls(hosts: Path) -> dict[str, str]:
-    """Every sysctl that can be set on the first host, with its value; those that a container owns come first."""
+    """The first host's sysctls and their values, starting with those that a container's baseline would name."""
     tiertune("snapshot", "-i", hosts, "--limit", "all[0]", "-o", FOLDER / "snapshot.json")
     (visit,) = json.loads((FOLDER / "snapshot.json").read_bytes())["hosts"].values()
     settings = visit["reading"]["layers"]["sysctl"][""]["settings"]
     keys = [key for key, seen in settings.items() if seen.get("running") and "running_error" not in seen]
-    keys.sort(key=lambda key: ("status" in settings[key], not key.startswith("net.ipv4.tcp_"), key))
+    known = catalogue.layer("sysctl").settings
+    keys.sort(key=lambda key: ("status" in settings[key], key not in known, not key.startswith("net.ipv4.tcp_"), key))
     return {key: settings[key]["running"] for key in keys}
 
 

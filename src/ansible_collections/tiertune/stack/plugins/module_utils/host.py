@@ -63,7 +63,7 @@ class Host:
     def read(self, path: str) -> str | None:
         """A file's text, or None if there is no such file. Odd bytes and line ends survive a rewrite."""
         try:
-            with open(self.real(path), "rb") as file:
+            with open(self.real(path), "rb", buffering=0) as file:
                 return file.read().decode("utf-8", "surrogateescape")
         except (FileNotFoundError, NotADirectoryError, ProcessLookupError):
             return None

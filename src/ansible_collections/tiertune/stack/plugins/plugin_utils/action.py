@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import signal
 import subprocess
 import traceback
@@ -29,6 +30,7 @@ class Action(ActionBase):  # type: ignore[misc]  # Ansible ships no types
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
+        gc.disable()  # this fork ends with its task, and a collection would copy all of Ansible's pages
         self.variables = task_vars or {}
         self.host = plain(self.variables["inventory_hostname"])
         self.store = RunStore(constants.DEFAULT_LOCAL_TMP)

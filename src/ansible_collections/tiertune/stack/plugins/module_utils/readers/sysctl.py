@@ -52,7 +52,7 @@ def read(host: Host, keys: list[str], everything: bool) -> dict[str, Instance]:
 
 def dotted(key: str) -> str:
     """sysctl takes net/ipv4/conf/eth0.100/x and net.ipv4.conf.eth0/100.x for the same name."""
-    return key.translate(_SWAP) if "/" in key.split(".")[0] else key
+    return key.translate(_SWAP) if "/" in key.partition(".")[0] else key
 
 
 def proc_path(key: str) -> str:
@@ -74,7 +74,8 @@ def machine_wide(host: Host, key: str) -> bool:
     key = dotted(key)
     if key.startswith("net."):
         # Only the machine's own network namespace has this key: seeing it means host networking.
-        return key.startswith(_MACHINE_NET) or host.exists("/proc/sys/net/core/netdev_max_backlog")
+        shared = host.once("host networking", lambda: host.exists("/proc/sys/net/core/netdev_max_backlog"))
+        return shared or key.startswith(_MACHINE_NET)
     namespace = host.real("/proc/self/ns/ipc")
     return not key.startswith(_IPC) or (os.path.islink(namespace) and os.readlink(namespace) == "ipc:[4026531839]")
 
@@ -108,9 +109,9 @@ class _Boot:
     def observe(self, key: str) -> Observation:
         if self.error:
             return {"stored_error": self.error}
-        found = self.exact.get(key) or next(
-            ((v, path) for glob, v, path in self.wildcards if fnmatchcase(key, glob)), None
-        )
+        found = self.exact.get(key)
+        if not found and self.wildcards:
+            found = next(((value, path) for glob, value, path in self.wildcards if fnmatchcase(key, glob)), None)
         if key in self.tuned and (self.tuned_wins or not found):
             try:
                 found = (" ".join(tuned.value(self.tuned[key]).split()), self.tuned[key][1])

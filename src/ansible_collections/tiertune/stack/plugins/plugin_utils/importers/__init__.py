@@ -21,6 +21,7 @@ from ._source import Source, Sources
 __all__ = ["Draft", "Source", "import_files", "kinds", "share"]
 
 _ENOUGH_LINES = 2000
+_LEAST_SCORE = 20  # below it, one format's name has turned up in another's file
 
 
 def kinds() -> list[str]:
@@ -42,14 +43,16 @@ def share(source: Source, pattern: str, comments: str = "#;") -> int:
 
 def recognise(source: Source) -> str:
     scores = {kind: importer(kind).recognise(source) for kind in kinds()}
-    best = [kind for kind, score in scores.items() if score == max(scores.values()) and score > 0]
+    best = [kind for kind, score in scores.items() if score == max(scores.values()) and score >= _LEAST_SCORE]
     if len(best) == 1:
         return best[0]
     if best:
         raise TiertuneError(f"could be {' or '.join(best)}; say which with --kind", source.origin())
     if not source.lines():
         raise TiertuneError("holds no settings, only blank lines and comments", source.origin())
-    raise TiertuneError(f"is not a kind of file that can be imported ({', '.join(kinds())})", source.origin())
+    raise TiertuneError(
+        f"is not a kind of file that can be imported ({', '.join(kinds())}); see --kind", source.origin()
+    )
 
 
 def import_files(paths: Sequence[str], kind: str | None = None, tier: str | None = None) -> Draft:
