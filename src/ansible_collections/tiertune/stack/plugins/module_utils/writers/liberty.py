@@ -52,11 +52,13 @@ class LibertyWriter(Writer):
         for server, keys in passed:
             self._await(server, keys)
         for _, server in pairs:
+            lifecycle.distrust_cache(self.host, server)
             if not server.pid or hold.slots(self.host, server.hold_file) == hold.slots(self.host, server.settings_file):
                 hold.end(self.host, server)
 
     def restart(self, service: Service, needs: str) -> None:
         server = discovery.named(self.host, service.name)
+        lifecycle.distrust_cache(self.host, server)
         if server.unit:
             super().restart(service, needs)
         else:

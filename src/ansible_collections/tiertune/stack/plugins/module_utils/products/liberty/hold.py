@@ -8,6 +8,7 @@ restart, ours or the owner's, ends the hold. A second drop-in includes it, so th
 from __future__ import annotations
 
 import os
+import time
 from xml.etree import ElementTree
 
 from ... import files, journal
@@ -20,6 +21,9 @@ from .server import HOLD_FILE, SETTINGS_VARIABLE, Server
 # (where, attribute) -> value
 Slots = dict[tuple[Path, str], str]
 
+# At a start, Liberty reuses its cached configuration if the newest of its files has the same date as last time.
+# So the hold file must always be the newest, or its values would outlive it.
+_FAR_AHEAD = 5 * 365 * 86400
 _DROP_IN = """\
 <server description="Written by tiertune while a change waits for a restart; it does nothing after one">
     <!-- %s -->
@@ -84,7 +88,10 @@ def save(host: Host, server: Server, kept: Slots) -> None:
         for folder in files.missing_folders(host, [real]):
             files.make_folder(host, folder)
         if files.encode(host.read(real)) != data:
-            files.write(host, real, data, 0o644)
+            staged = files.stage(host, real, data, 0o644)
+            if target == server.hold_file:
+                os.utime(host.real(staged), (time.time(), time.time() + _FAR_AHEAD), follow_symlinks=False)
+            files.publish(host, real)
     host.forget()
 
 

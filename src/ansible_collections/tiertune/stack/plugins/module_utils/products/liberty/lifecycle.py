@@ -36,6 +36,12 @@ def restart_by_script(host: Host, server: Server) -> None:
             raise HostError(f"server {action} {server.name} failed: {done.complaint} {_last_words(host, server)}")
 
 
+def distrust_cache(host: Host, server: Server) -> None:
+    """Liberty compares only its newest file's date, so at its next start it could miss that a file has gone."""
+    for stamp in host.glob(f"{server.output_dir}/workarea/org.eclipse.osgi/*/data/configStamp"):
+        files.remove(host, files.resolve(host, stamp))
+
+
 def forget_start(host: Host, server: Server) -> None:
     files.remove(host, _record_path(host, server))
 
