@@ -11,7 +11,7 @@ from pathlib import Path
 from ansible_collections.tiertune.stack.plugins.plugin_utils import artifacts, baseline, result
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 from tiertune import fleet_options, output
-from tiertune.lab import aws, hosts, programs, sample, topology
+from tiertune.lab import aws, docker, hosts, programs, sample, topology
 from tiertune.lab.state import Lab, Record
 
 DEFAULT_BASELINE = "oltp"
@@ -93,7 +93,9 @@ def _sign_off(lab: Lab, record: Record, url: str, code: int, arguments: argparse
     if code == result.ERROR:
         print(f"The hosts are still there: run `tiertune up{named}` again, or `tiertune down{named}`.", file=sys.stderr)
         return
-    if url and sample.wanted(record.topology) and not arguments.limit:
+    if url and (tunnel := docker.tunnel_command(record.variables.get("engine", ""), url)):
+        print(f"The front door is on the engine's loopback. To reach it from here: {tunnel}", file=stream)
+    elif url and sample.wanted(record.topology) and not arguments.limit:
         from tiertune import workload
 
         print(f"\n{workload.make_trade(url)}", file=stream)

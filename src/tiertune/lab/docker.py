@@ -59,6 +59,12 @@ def destroy(terraform: Terraform) -> None:
         _remove(engine, variables["name"], keep=set())
 
 
+def tunnel_command(engine_host: str, url: str) -> str:
+    """For a remote engine, what makes `url` answer on this machine; otherwise empty."""
+    port = urlsplit(url).port
+    return f"ssh -N -L {port}:127.0.0.1:{port} {engine_host}" if engine_host.startswith("ssh://") else ""
+
+
 def _owned(engine: Engine, name: str) -> dict[str, list[str]]:
     options = ("--quiet", "--no-trunc", f"--filter=label=tiertune.lab={name}")
     return {
