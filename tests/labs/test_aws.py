@@ -49,7 +49,7 @@ def ec2(downloads, monkeypatch, tmp_path):
 
 def up(ec2, tmp_path, *words):
     topology = yaml.safe_load((TERRAFORM / "topologies/gateway.yml").read_text())
-    (tmp_path / "bare.yml").write_text(yaml.safe_dump({**topology, "vars": {"tiertune_workload": False}}))
+    (tmp_path / "bare.yml").write_text(yaml.safe_dump({**topology, "vars": {"tiertune_sample": False}}))
     ami = ec2.describe_images(Owners=["amazon"])["Images"][0]["ImageId"]
     options = ["--hosts-only", "--provider=aws", f"--region={REGION}", "--allow=203.0.113.7", f"--ami={ami}"]
     return cli.main(["up", str(tmp_path / "bare.yml"), *options, *words])

@@ -14,7 +14,7 @@ def wanted(topology: Topology) -> bool:
     pools = topology["hosts"].values()
     database = any("db" in pool["groups"] for pool in pools)
     usual = runs_liberty(topology) and database and "liberty_applications" not in topology["vars"]
-    return bool(topology["vars"].get("tiertune_workload", usual))
+    return bool(topology["vars"].get("tiertune_sample", usual))
 
 
 def variables() -> dict[str, Any]:
@@ -22,7 +22,7 @@ def variables() -> dict[str, Any]:
 
     application = {"name": "trade", "src": str(workload.build_war()), "context_root": CONTEXT_ROOT}
     return {
-        "tiertune_workload": True,
+        "tiertune_sample": True,
         "liberty_applications": [{**application, "health_path": f"{CONTEXT_ROOT}/health"}],
     }
 
