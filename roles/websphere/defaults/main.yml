@@ -2,8 +2,8 @@
 websphere_settings: {}
 websphere_restart: false
 
+websphere_install: false
 websphere_repositories: []
-websphere_install: "{{ websphere_repositories | length > 0 }}"
 websphere_accept_license: false
 websphere_offerings: [com.ibm.websphere.ND.v90, com.ibm.java.jdk.v8]
 websphere_imcl: /opt/IBM/InstallationManager/eclipse/tools/imcl

@@ -4,7 +4,7 @@ argument_specs:
     short_description: Install and tune traditional WebSphere Application Server 8.5.5 or 9
     description:
       - Tunes the application servers of any profile on the host, through wsadmin.
-      - Given repositories, first installs Network Deployment, a deployment manager, a node and a cluster.
+      - With websphere_install, first installs Network Deployment, a deployment manager, a node and a cluster.
     options:
       websphere_settings:
         type: dict
@@ -21,7 +21,8 @@ argument_specs:
         description: Your Installation Manager repositories, as paths on the host or URLs that need no login.
       websphere_install:
         type: bool
-        description: Install and start WebSphere. On when there are repositories.
+        default: false
+        description: Install WebSphere from your repositories, and start it.
       websphere_accept_license:
         type: bool
         default: false

@@ -50,6 +50,13 @@
       vars:
         _websphere_profile: "{{ _websphere_manager_profile }}"
 
+    - name: Wait for the deployment manager, whose host may be slower
+      ansible.builtin.wait_for:
+        host: "{{ websphere_manager_address }}"
+        port: "{{ websphere_manager_port }}"
+        timeout: 3600
+      when: inventory_hostname != websphere_manager
+
     - name: Set up this host's node
       ansible.builtin.include_tasks: profile.yml
       vars:

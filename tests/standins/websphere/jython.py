@@ -1,6 +1,7 @@
 """Real Jython from Maven Central: 2.1 is WebSphere 8.5.5's, and 2.7 is WebSphere 9's."""
 
 import os
+import sys
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.artifacts import MAVEN_CENTRAL, Artifact
 
@@ -16,3 +17,7 @@ JARS = {
 def jar(version):
     path, sha256 = JARS[version]
     return Artifact(f"{os.environ.get('TIERTUNE_MAVEN_URL', MAVEN_CENTRAL).rstrip('/')}/{path}", sha256).fetch()
+
+
+if __name__ == "__main__":
+    print(jar(sys.argv[1]))

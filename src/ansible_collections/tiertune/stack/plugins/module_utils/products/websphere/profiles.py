@@ -101,8 +101,8 @@ def _live_servers(host: Host) -> dict[tuple[str, str], _Live]:
     for process in processes.processes(host, "java"):
         argv = processes.argv(host, process.pid)
         tail = argv[argv.index(_MAIN_CLASS) + 1 :] if _MAIN_CLASS in argv else []
-        if len(tail) >= 4:
-            owner, unit = processes.owner(host, process.pid), processes.unit_of(host, process.pid)
+        if len(tail) >= 4 and (owner := processes.owner(host, process.pid)):
+            unit = processes.unit_of(host, process.pid)
             profile = _resolved(host, os.path.dirname(tail[0].rstrip("/")))
             live[profile, tail[3]] = _Live(process.pid, process.started, owner, unit)
     units = [one.unit for one in live.values()]
