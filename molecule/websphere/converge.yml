@@ -11,5 +11,5 @@
       websphere_accept_license: true
       websphere_imcl: /opt/standin/imcl
       websphere_manager: "{{ inventory_hostname }}"
-      websphere_admin_password: 'pa\ss=$w"ord'
+      websphere_admin_password: 'pass=$w"ord'
       websphere_settings: "{{ settings }}"

@@ -46,7 +46,7 @@ def test_the_members_run_as_their_user_with_the_baseline_and_the_owners_argument
         assert threads(host, server) == "80"
         assert host.process.get(pid=int(pid(host, server))).user == "was"
     assert host.file(f"{NODE}/properties/soap.client.props").mode == 0o600
-    assert "pa\\" not in host.file(f"{NODE}/standin-launches").content_string
+    assert "pass=" not in host.file(f"{NODE}/standin-launches").content_string
     assert host.check_output("find /opt/IBM/WebSphere/AppServer -user root -o -name '*.rsp'") == ""
 
 

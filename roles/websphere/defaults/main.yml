@@ -16,7 +16,7 @@ websphere_manager: "{{ groups['app'] | default([inventory_hostname]) | first }}"
 websphere_manager_address: "{{ hostvars[websphere_manager]['tiertune_address'] | default(websphere_manager) }}"
 websphere_manager_port: 8879
 websphere_address: "{{ tiertune_address | default(inventory_hostname) }}"
-websphere_node: "{{ inventory_hostname_short | regex_replace('\\W', '_') }}"
+websphere_node: "{{ inventory_hostname_short | regex_replace('[^A-Za-z0-9]', '_') }}"
 websphere_cluster: cluster1
 websphere_clones: "{{ tiertune_clones | default(1) }}"
 websphere_admin_user: wasadmin

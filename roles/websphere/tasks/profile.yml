@@ -32,8 +32,8 @@
 - name: Let the profile's tools log in without a password on their command lines
   ansible.builtin.lineinfile:
     path: "{{ _websphere_profile.path }}/properties/soap.client.props"
-    regexp: "^com\\.ibm\\.SOAP\\.{{ item.key }}="
-    line: "com.ibm.SOAP.{{ item.key }}={{ item.value | replace('\\', '\\\\') }}"
+    regexp: "^com.ibm.SOAP.{{ item.key }}="
+    line: "com.ibm.SOAP.{{ item.key }}={{ item.value }}"
     mode: "0600"
   loop: "{{ _websphere_login | dict2items }}"
   vars:

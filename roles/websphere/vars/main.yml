@@ -8,3 +8,6 @@ _websphere_node_profile:
   path: "{{ websphere_root }}/profiles/Custom01"
   process: nodeagent
 _websphere_members: "{{ range(1, websphere_clones | int + 1) | map('regex_replace', '^', 'clone') | list }}"
+# Printable ASCII but for the backslash, which a Java properties file would take as an escape.
+_websphere_password_form: '[!-\[\]-~]+\Z'
+_websphere_name_form: '[\w.-]+\Z'
