@@ -47,7 +47,7 @@ def instance(product, name, settings, **more):
     return {"product": product, "service": [product, name.partition("/")[0]], "settings": seen, **more}
 
 
-def judged(baseline, layers_by_host, side, inventory=THREE_TIER, **parts):
+def judged(baseline, layers_by_host, side, inventory=THREE_TIER, only=None, **parts):
     """The findings on the hosts that have a reading; what a reading does not mention is set nowhere."""
     site = assemble(baseline, inventory, list(layers_by_host))
     visits = {}
@@ -58,5 +58,6 @@ def judged(baseline, layers_by_host, side, inventory=THREE_TIER, **parts):
         extra = {name: by_host.get(host, {}) for name, by_host in parts.items()}
         visits[host] = fleet.Visit({"facts": {}, "services": [], "layers": layers, "errors": {}, **extra})
     comparison = compare(site, visits, TODAY)
+    comparison.rows = [row for row in comparison.rows if only in (None, row.layer)]
     rules.evaluate(comparison, side, TODAY)
     return {"findings": [vars(finding) for finding in comparison.findings], "failures": comparison.failures}

@@ -113,6 +113,8 @@ CASES = [
     case("concentrator-idle-agents", f"db2_dbm: {{{CONCENTRATOR}, NUM_POOLAGENTS: @}}", 99, 100, "99, of 100 agents", **CONNECT),
     case("concentrator-cursors", f"db2_dbm: {{{CONCENTRATOR}}}, liberty: {{properties.db2.jcc.resultSetHoldability: @}}", 1, 2, "is not 2", **CONNECT),
     case("concentrator-cursors", f"db2_dbm: {{{CONCENTRATOR}}}, websphere: {{J2EEResourceProperty.resultSetHoldability: @}}", "null", 2, "is not 2", **CONNECT, **WAS),
+    case("zos-threads", f"{POOL}, db2_dbm: {{{CONCENTRATOR}}}", 99, 100, "1 gateway x 100 = 100 agents, but MAXDBAT is 99", gw={"options": {"zos_maxdbat": "@"}}, **CONNECT),
+    case("zos-threads", POOL, 199, 200, "CONDBAT is 199", gw={"options": {"zos_condbat": "@"}}, **CONNECT),
     case("db2-initial-agents", "db2_dbm: {NUM_INITAGENTS: @, NUM_POOLAGENTS: 10}", 11, 10, "is 11, above", **DB2),
     case("db2-applications", "'db2_db[i/A]': {MAXAPPLS: 300}, 'db2_db[i/B]': {MAXAPPLS: 200}, db2_dbm: {MAX_CONNECTIONS: @}", 499, 500, "MAXAPPLS 300 + 200 = 500", **DB2),
     case("db2-lock-share", "db2_db: {MAXLOCKS: 3, MAXAPPLS: @}", 33, 34, "= 99, below 100", **DB2),

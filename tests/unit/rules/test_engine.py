@@ -189,6 +189,12 @@ def test_a_setting_that_leaves_the_baseline_no_longer_counts(written):
     assert "is 100" in the(judged(written(POOLS_OF_30), live(limit="500"), "wanted", held=held))["message"]
 
 
+def test_a_held_setting_that_only_leaves_out_still_counts(written):
+    held = {"db1": {"postgresql": {"main": {"max_connections": "500"}}}}
+    baseline = written(POOLS_OF_30 + "db: {postgresql: {max_connections: 50}}")
+    assert findings(judged(baseline, live(limit="500"), "wanted", only="liberty", held=held), "db-connections") == []
+
+
 def test_an_old_conflict_does_not_block_an_unrelated_change(written):
     assert the(judged(written(UNRELATED), live(), "wanted"))["severity"] == "warning"
     assert the(judged(written(UNRELATED), live(), "running"))["severity"] == "error"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -147,6 +148,7 @@ def _quantity(setting: Setting, text: str) -> Fraction:
     return sum((Fraction(part[1]) * units[part[2].lower()] for part in parts), Fraction(0))
 
 
+@lru_cache(maxsize=4096)
 def _number(text: str, whole: bool) -> Fraction:
     match = _QUANTITY.fullmatch(text)
     if not match or match[2] or (whole and Fraction(match[1]).denominator != 1):

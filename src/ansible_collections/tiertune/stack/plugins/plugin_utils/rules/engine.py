@@ -9,7 +9,7 @@ from datetime import date
 from typing import Any
 
 from .. import catalogue
-from ..baseline import Waiver
+from ..baseline import Entry, Waiver
 from ..compare import Comparison, Finding, Row, scopes
 from ..errors import nearest
 from ..fleet import Reading, Visit
@@ -51,7 +51,7 @@ def build_site(comparison: Comparison, side: str, today: date) -> Site:
         reading = comparison.visits.get(name, Visit()).reading
         machine = Machine(site, fleet.specs[name], fleet.baselines.get(name), scope, read=reading is not None)
         site.machines[name] = machine
-        for part in _read_parts(machine, reading, rows) if reading else assumer.parts(machine):
+        for part in _read_parts(machine, reading, rows, fleet.entries(name)) if reading else assumer.parts(machine):
             site.add(part)
     if not comparison.visits:
         selected = set(fleet.selected)
@@ -64,7 +64,10 @@ def build_site(comparison: Comparison, side: str, today: date) -> Site:
     return site
 
 
-def _read_parts(machine: Machine, reading: Reading, rows: dict[tuple[str, str, str], list[Row]]) -> Iterator[Part]:
+def _read_parts(
+    machine: Machine, reading: Reading, rows: dict[tuple[str, str, str], list[Row]], entries: list[Entry]
+) -> Iterator[Part]:
+    named = {key for key, entry in {(entry.layer, entry.name): entry for entry in entries}.items() if not entry.dropped}
     for layer in catalogue.layer_names():
         for failed in {layer, *catalogue.layer(layer).products} & set(reading["errors"]):
             if not reading["layers"].get(layer):
@@ -76,7 +79,8 @@ def _read_parts(machine: Machine, reading: Reading, rows: dict[tuple[str, str, s
             part.wants = {(row.wanted.setting.name, row.element): row.wanted for row in own}
             part.waived = frozenset((row.wanted.setting.name, row.element) for row in own if row.waiver)
             held = map(catalogue.layer(layer).split, reading.get("held", {}).get(layer, {}).get(name, ()))
-            part.leaving = frozenset(held) - set(part.wants)
+            # With --only, a setting that the baseline still names has no row, and stays as it is.
+            part.leaving = frozenset(key for key in held if key not in part.wants and (layer, key[0]) not in named)
             if own or not instance.get("by_selector_only"):
                 yield part
 

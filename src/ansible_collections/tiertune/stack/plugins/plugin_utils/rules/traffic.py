@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
 from .model import Value, counted, names, number, total
 from .site import Part
@@ -81,18 +82,23 @@ def clients(target: Part) -> Demand:
     return demand
 
 
+def through_gateways(part: Part, postgresql: bool) -> Demand:
+    """What the gateways of this instance's stacks open together."""
+    demand = Demand()
+    by_count: dict[float, list[list[Value]]] = {}
+    for gateway in gateways(part, postgresql):
+        count, limits = part.machine.site.once(("lent", gateway), partial(_lent_by, gateway))
+        by_count.setdefault(count, []).append(limits)
+    for each, alike in by_count.items():
+        demand.add(each * len(alike), f"{counted(len(alike), 'gateway')} x {number(each)}", *chain(*alike))
+    return demand
+
+
 def arrivals(database: Part) -> Demand:
     """All that connects to a database: pools, gateways, and the clients that the inventory declares."""
-    demand = clients(database)
-    lent: dict[float, list[Value]] = {}
-    counts: dict[float, int] = {}
-    for gateway in gateways(database, database.layer == "postgresql"):
-        count, limits = database.machine.site.once(("lent", gateway), partial(_lent_by, gateway))
-        lent.setdefault(count, []).extend(limits)
-        counts[count] = counts.get(count, 0) + 1
-    for each, limits in lent.items():
-        demand.add(each * counts[each], f"{counted(counts[each], 'gateway')} x {number(each)}", *limits)
-    if lent and len([peer for peer in database.peers(database.layer) if not is_gateway(peer)]) > 1:
+    demand, lent = clients(database), through_gateways(database, database.layer == "postgresql")
+    demand.add(lent.count, " + ".join(lent.terms), *lent.values)
+    if lent.count and len([peer for peer in database.peers(database.layer) if not is_gateway(peer)]) > 1:
         demand.doubt = "every gateway is taken to reach this database, which is one of several"
     others = database.machine.spec.workload.get("other_connections", 0)
     demand.add(others, f"{number(others)} other clients")

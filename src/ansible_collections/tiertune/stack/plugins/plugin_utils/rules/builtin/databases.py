@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from .. import traffic
-from ..model import Breach, Moot, Value, names, number, ordered, rule
+from ..model import Breach, Moot, Unknown, Value, names, number, ordered, rule
 from ..site import Part
 from .connections import connection_limit
 
@@ -67,6 +67,25 @@ def concentrator_cursors(instance: Part) -> Iterator[Breach]:
                 f"set {server.layer}.{name} to 2",
                 (*filter(None, wrong), *limits),
             )
+
+
+@rule("zos-threads", "error", "db2_dbm", (*_AGENTS, *traffic.POOLS))
+def zos_threads(gateway: Part) -> Iterator[Breach]:
+    """Db2 for z/OS needs a thread (MAXDBAT) and a connection (CONDBAT) for every agent of the gateways in front of it.
+    Declare both as the gateway's options `zos_maxdbat` and `zos_condbat`."""
+    options = gateway.machine.spec.options
+    limits = {name: options[key] for name in ("MAXDBAT", "CONDBAT") if (key := f"zos_{name.lower()}") in options}
+    if not limits or not traffic.is_gateway(gateway):
+        raise Moot
+    if not all(str(limit).isdecimal() for limit in limits.values()):
+        raise Unknown("zos_maxdbat and zos_condbat must be whole numbers")
+    demand = traffic.through_gateways(gateway, postgresql=False)
+    for name, limit in limits.items():
+        if demand.count > int(limit):
+            outcome = "work will queue on z/OS" if name == "MAXDBAT" else "z/OS will refuse connections"
+            each = int(limit) // len(traffic.gateways(gateway, postgresql=False))
+            fix = f"raise {name} to {number(demand.count)}, or lower MAX_COORDAGENTS to {each}"
+            yield Breach(f"{demand} agents, but {name} is {limit}: {outcome}", fix, demand.values)
 
 
 @rule("db2-applications", "warning", "db2_dbm", (*_AGENTS, "db2_db.MAXAPPLS"))

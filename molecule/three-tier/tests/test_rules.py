@@ -1,0 +1,83 @@
+"""The connection rule against the real thing: what it rejects is refused by the database, and what it passes is not."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune.workload import Session
+
+TRADERS = 16  # fewer than one pool holds, so only the database can turn them away
+TOO_FEW = "extends: oltp\ndb: {postgresql: {max_connections: 13}}\n"
+WAIVER = "waivers: [{rule: db-connections, reason: to see it fail, expires: 2999-01-01}]\n"
+
+
+@pytest.fixture
+def database(lab):
+    return lab.host(lab.group("db")[0])
+
+
+def sql(database, query):
+    return database.check_output("cd / && runuser -u postgres -- psql -XAtq trade -c %s", query)
+
+
+def refusals_logged(database):
+    pattern = "remaining connection slots|too many clients"
+    return int(database.check_output("cat /var/log/postgresql/*.log | grep -cE %s || true", pattern))
+
+
+def failed_trades(lab, database):
+    """All buy one share while its row is locked, so that each needs a connection of its own."""
+    lab.wait_for_clones()
+    lab.wait_for_answer()
+    sessions = [Session(lab.url).log_in(20 + number) for number in range(TRADERS)]
+
+    def fails(session):
+        try:
+            session.post("buy", symbol="S7", quantity=1)
+        except TiertuneError:
+            return True
+        return False
+
+    with ThreadPoolExecutor(TRADERS + 1) as threads:
+        lock = threads.submit(sql, database, "SELECT FROM quotes WHERE symbol = 'S7' FOR UPDATE; SELECT pg_sleep(8)")
+        while (
+            not lock.done()
+            and sql(database, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'") == "0"
+        ):
+            time.sleep(0.1)
+        failures = sum(threads.map(fails, sessions))
+        lock.result()
+    return failures
+
+
+def connection_findings(report):
+    return [(found["severity"], found["state"]) for found in report["findings"] if found["id"] == "db-connections"]
+
+
+def test_a_stack_that_breaks_the_connection_rule_gets_refused_connections(lab, database, tmp_path):
+    baseline, limit = tmp_path / "too-few.yml", f"--limit={lab.group('db')[0]}"
+    logged = refusals_logged(database)
+    assert connection_findings(lab.report("lint")) == []
+    assert failed_trades(lab, database) == 0
+    assert refusals_logged(database) == logged
+
+    baseline.write_text(TOO_FEW)
+    before = sql(database, "SHOW max_connections")
+    assert connection_findings(lab.report("lint", "-b", baseline, expect=2)) == [("error", "broken")]
+    stopped = lab.report("apply", "-b", baseline, limit, "--restart=db", "--yes", expect=2)
+    assert connection_findings(stopped) == [("error", "broken")]
+    assert sql(database, "SHOW max_connections") == before
+
+    baseline.write_text(TOO_FEW + WAIVER)
+    try:
+        lab.tiertune("apply", "-b", baseline, limit, "--restart=db", "--yes")
+        assert sql(database, "SHOW max_connections") == "13"
+        failures = failed_trades(lab, database)
+        print(f"{failures} of {TRADERS} trades failed; {refusals_logged(database) - logged} refusals were logged")
+        assert failures >= TRADERS - 10
+        assert refusals_logged(database) > logged
+    finally:
+        lab.tiertune("apply", limit, "--restart=db", "--yes")
+        lab.wait_for_clones()
