@@ -9,7 +9,7 @@ from typing import Any
 
 from ansible.errors import AnsibleError
 
-from ..plugin_utils import fleet, gate, reports, result, snapshot, transport
+from ..plugin_utils import catalogue, fleet, gate, reports, result, snapshot, transport
 from ..plugin_utils.action import Action
 from ..plugin_utils.errors import TiertuneError
 from ..plugin_utils.inventory import host_spec
@@ -46,22 +46,21 @@ class ActionModule(Action):
         self.store.put("program", transport.agent_program())
         for host in hosts.selected:
             request = snapshot.full_request(hosts, host) if command == "snapshot" else hosts.request(host)
-            if (
-                command == "check"
-                and not (options.snapshot or options.slice)
-                and not _needs_products(hosts, host, request)
-            ):
-                request["options"]["products"] = []
+            if command == "check" and not (options.snapshot or options.slice):
+                request["options"]["products"] = _products_needed(hosts, host, request)
             request["raw_output"] = options.raw_output
             self.store.put("request", {**request, "journal": command not in ("check", "snapshot")}, host)
         return {}
 
 
-def _needs_products(hosts: fleet.Fleet, host: str, request: Mapping[str, Any]) -> bool:
-    """Looking for every product is most of a visit that reads only the kernel. Expressions may count clones."""
-    if hosts.specs[host].products is not None or set(request["layers"]) - {"sysctl", "sysfs", "link"}:
-        return True
-    return any("clones" in (text or "") for one in hosts.entries(host) for text in (one.value, one.min, one.max))
+def _products_needed(hosts: fleet.Fleet, host: str, request: Mapping[str, Any]) -> list[str]:
+    """Looking for a product is much of a short visit, so a check looks only for those whose layers it reads."""
+    texts = [text for entry in hosts.entries(host) for text in (entry.value, entry.min, entry.max) if text]
+    counts_clones = any("clones" in text for text in texts) or any(found.rules for found in hosts.files_of(host))
+    if hosts.specs[host].products is not None or "limits" in request["layers"] or counts_clones:
+        return hosts.products(host)
+    needed = {product for layer in request["layers"] for product in catalogue.layer(layer).products}
+    return [product for product in hosts.products(host) if product in needed]
 
 
 def _vetted(options: Options) -> Options:

@@ -48,7 +48,13 @@ def read(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
             reading["errors"][product] = str(error)
             host.options["products"].remove(product)
 
+    found = {service["product"] for service in reading["services"]} | set(reading["errors"])
     for layer, names in host.options["requested"].items():
+        # Rules ask every host for these layers, and compiling a reader costs more than most reads.
+        owners = request.get("only_with", {}).get(layer)
+        if owners and not found & set(owners) and layer not in reading.get("touched", ()):
+            reading["layers"][layer] = {}
+            continue
         try:
             reading["layers"][layer] = read_layer(host, layer, names, bool(request.get("everything")))
         except (HostError, OSError) as error:

@@ -55,6 +55,7 @@ class Fleet:
         for entry in self.entries(host):
             if not entry.dropped:
                 layers.setdefault(entry.layer, set()).add(entry.name)
+        for_rules = {name: catalogue.layer(name).products for name in self.rule_keys if name not in layers}
         for name, keys in self.rule_keys.items():
             layers.setdefault(name, set()).update(keys)
         here = {"kernel", *products}
@@ -64,6 +65,7 @@ class Fleet:
                 name: sorted(keys) for name, keys in layers.items() if here & set(catalogue.layer(name).products)
             },
             "everything": everything,
+            "only_with": {name: list(owners) for name, owners in for_rules.items() if "kernel" not in owners},
             "options": {**self.specs[host].options, "products": products},
         }
 
