@@ -14,8 +14,8 @@ httpd_member_options: "connectiontimeout=3 retry=5 {{ 'disablereuse=On' if httpd
 
 httpd_tls: "{{ tiertune_tls | default(false) }}"
 httpd_tls_port: 443
-httpd_tls_certificate: "{{ _httpd_os.folder }}/tiertune-self-signed.crt"
-httpd_tls_key: "{{ _httpd_os.folder }}/tiertune-self-signed.key"
+httpd_tls_certificate: /etc/ssl/tiertune-self-signed.crt
+httpd_tls_key: /etc/ssl/tiertune-self-signed.key
 httpd_compression: false
 httpd_static_cache: false
 httpd_static_extensions: [css, js, png, jpg, jpeg, gif, svg, ico, woff, woff2]

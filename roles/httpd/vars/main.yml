@@ -4,7 +4,6 @@ _httpd_systems:
     packages: [apache2]
     tls_packages: [openssl]
     unit: apache2
-    folder: /etc/apache2
     site: /etc/apache2/conf-enabled/00-tiertune-site.conf
     modules: /usr/lib/apache2/modules
     logs: ${APACHE_LOG_DIR}
@@ -14,7 +13,6 @@ _httpd_systems:
     tls_packages: [mod_ssl, openssl]
     selinux_packages: [policycoreutils-python-utils]
     unit: httpd
-    folder: /etc/httpd/conf
     site: /etc/httpd/conf.d/00-tiertune-site.conf
     modules: /usr/lib64/httpd/modules
     logs: /var/log/httpd
@@ -24,7 +22,6 @@ _httpd_systems:
     tls_packages: [openssl]
     selinux_packages: [policycoreutils-python-utils]
     unit: apache2
-    folder: /etc/apache2
     site: /etc/apache2/conf.d/00-tiertune-site.conf
     modules: /usr/lib64/apache2-event
     logs: /var/log/apache2

@@ -80,7 +80,8 @@ def _service(server: Server) -> Service:
 def _add_ulimit(server: Server, service: Service) -> None:
     """Debian's apachectl runs `ulimit -n 8192`, or whatever this variable holds, over the unit's own limit."""
     unit = server.launch.unit
-    starts = [value for name, value, _ in systemd.service_directives(server.host, unit or "") if name == "ExecStart"]
+    lines = systemd.service_directives(server.host, unit) if unit else ()
+    starts = [value for name, value, _ in lines if name == "ExecStart"]
     if not server.is_debian or (unit and not re.search(r"apache2?ctl", "".join(starts[-1:]))):
         return
     service.limit_environment = {"nofile": f"{_ULIMIT}=true"}

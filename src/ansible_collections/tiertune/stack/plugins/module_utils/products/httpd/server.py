@@ -22,7 +22,7 @@ COMMAND_LINE = "the command line"
 class Server:
     def __init__(self, host: Host, launch: Launch) -> None:
         self.host, self.launch, self.name = host, launch, launch.name
-        self.watched: list[str] = []  # every file and folder that the configuration was read from
+        self._opened: list[str] = []
 
     @cached_property
     def envvars(self) -> str | None:
@@ -92,15 +92,24 @@ class Server:
         listed = self.run(*self.launch.arguments, "-L").out
         return {name.lower(): name for name in re.findall(r"^(<?\w+) \(", listed, re.MULTILINE)}
 
-    @cached_property
+    @property
     def config(self) -> Config:
+        return self._parsed[0]
+
+    @property
+    def watched(self) -> list[str]:
+        """Every file and folder that the configuration is read from."""
+        return self._parsed[1]
+
+    @cached_property
+    def _parsed(self) -> tuple[Config, list[str]]:
         config = Config(self._include, self.launch.root, version=self.version, exists=self._exists)
         config.modules = {module_name(name) for name in re.findall(r"^\s+(\S+\.c)$", self.run("-l").out, re.MULTILINE)}
         config.defines, config.variables = set(self.launch.given("-D")), dict(self.environment)
         config.read(COMMAND_LINE, "\n".join(self.launch.given("-C")))
         config.read(*self._file(self.launch.config))
         config.read(COMMAND_LINE, "\n".join(self.launch.given("-c")))
-        return config
+        return config, self._opened
 
     @cached_property
     def mpm(self) -> str:
@@ -122,8 +131,7 @@ class Server:
 
     def changed_since(self, moment: float) -> str | None:
         """A file or folder of the configuration that has changed. ctime also shows a file moved into place."""
-        paths = self.watched if self.config else []
-        return next((path for path in paths if os.stat(self.host.real(path)).st_ctime > moment), None)
+        return next((path for path in self.watched if os.stat(self.host.real(path)).st_ctime > moment), None)
 
     def is_behind(self, path: str) -> bool:
         return os.stat(self.host.real(path)).st_ctime > self.loaded_at
@@ -145,7 +153,7 @@ class Server:
         return text
 
     def _file(self, path: str) -> tuple[str, str]:
-        self.watched.append(path)
+        self._opened.append(path)
         return path, self.read(path)
 
     def _include(self, pattern: str, line: Directive, optional: bool) -> Iterator[tuple[str, str]]:
@@ -161,7 +169,7 @@ class Server:
         elif parts and not re.search(r"[*?\[]", parts[0]):
             yield from self._matches(os.path.join(folder, parts[0]), parts[1:])
         elif is_folder:
-            self.watched.append(folder)
+            self._opened.append(folder)
             for name in self.host.names(folder):
                 if not parts or (fnmatchcase(name, parts[0]) and not name.startswith(".")):
                     yield from self._matches(os.path.join(folder, name), parts[1:])

@@ -21,7 +21,7 @@ def publish(host: Host, path: str, content: str, check: bool) -> bool:
             files.write(host, path, content.encode(), 0o644)
         running = []
         try:
-            readers = [server for server in servers(host) if server.config and path in server.watched]
+            readers = [server for server in servers(host) if path in server.watched]
             if not readers:
                 raise HostError(f"no web server here reads {path}")
             # Decided from the process, so that a run which failed after writing cannot lose its reload.
