@@ -54,11 +54,11 @@ def test_admin_pages_are_on_loopback_only(lab, web, page):
 
 def test_sessions_are_spread_over_every_clone_and_stay_there(lab, web):
     port = published(lab, "web1")
-    sessions = [session(fetch(port, "/trade/login", body=LOGIN)) for _ in range(8)]
+    sessions = [session(fetch(port, "/trade/login", body="name=trader1&password=trader1")) for _ in range(8)]
     routes = [cookie["Cookie"].rpartition(":")[2] for cookie in sessions]
     assert set(routes) == set(member_states(web)) == {f"app{a}_clone{c}" for a in (1, 2) for c in (1, 2)}
-    for _ in range(4):
-        assert routes[0] in fetch(port, "/trade/", sessions[0]).data.decode()
+    clones = {fetch(port, "/trade/portfolio", sessions[0]).getheader("X-Clone") for _ in range(6)}
+    assert clones == {routes[0].replace("_", "/")}
 
 
 def test_planted_faults_are_named_and_mended_with_no_failed_request(lab, web):

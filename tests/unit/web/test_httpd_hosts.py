@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils import balancers
@@ -152,3 +154,17 @@ def test_a_front_balancer_gets_the_other_web_hosts():
 def test_a_member_cannot_break_out_of_its_line():
     with pytest.raises(TiertuneError, match="cannot be a host"):
         balancers.checked([{"name": "a", "path": "/", "members": [{"host": "x\nListen 1", "port": 1}]}])
+
+
+def test_on_aix_the_server_is_found_through_ps(ihs, monkeypatch):
+    rows = [
+        "7 1 2-03:00:05 root /opt/IBM/HTTPServer/bin/httpd -d /opt/IBM/HTTPServer -k start",
+        "8 7 00:10 nobody /opt/IBM/HTTPServer/bin/httpd -d /opt/IBM/HTTPServer -k start",
+    ]
+    ihs.put("/bin/ps", "#!/bin/sh\n" + "".join(f"echo {row}\n" for row in rows))
+    (ihs.root / "bin/ps").chmod(0o755)
+    monkeypatch.setenv("PATH", str(ihs.root / "bin"))
+    ihs.options = {"system": "AIX"}
+    (service,) = ihs.services()
+    assert (service["name"], service["pid"]) == ("ihs", 7)
+    assert time.time() - service["started"] == pytest.approx(2 * 86400 + 3 * 3600 + 5, abs=60)

@@ -90,7 +90,9 @@ def _settings(rows: list[Row]) -> list[dict[str, Any]]:
 
 
 def _setting(row: Row) -> dict[str, Any]:
-    want, seen, key = row.wanted, row.seen, row.wanted.entry.key
+    want, seen = row.wanted, row.seen
+    # A derived setting has the entry of the one that implies it.
+    key = want.entry.key if want.entry.name == want.setting.name else row.key
     problems = [f"{side}: {seen.get(f'{side}_error')}" for side in ("stored", "running") if f"{side}_error" in seen]
     if seen.get("stored_error", 0) == seen.get("running_error", 1):
         problems = [seen["stored_error"]]
