@@ -239,10 +239,20 @@ settings:
     min: 1
     extra: {jvm: openj9}
     why: Threads that collect. JVMs that share a host should share its CPUs between them.
-  Xcodecache:
+  Xmcrs:
     type: size
     extra: {jvm: openj9}
-    why: The size of each block of compiled code.
+    why: Reserves room below 4 GB for classes and threads, which compressed references can otherwise run out of.
+  Xiss:
+    type: size
+    default: 2k
+    extra: {jvm: openj9}
+    why: The Java stack that each thread starts with; it grows to Xss.
+  Xcodecache:
+    type: size
+    max: 32m
+    extra: {jvm: openj9}
+    why: The size of each block of compiled code. The JVM quietly caps it at 32m.
   Xcodecachetotal:
     type: size
     default: 256m
@@ -262,7 +272,7 @@ settings:
     why: A rotating GC log, as in logs/gc.%seq.log,5,20000.
   Xtune:
     type: enum
-    choices: [virtualized, throughput]
+    choices: [virtualized, throughput, footprint, quickstart]
     extra: {jvm: openj9}
     why: virtualized compiles less, for a faster start and less idle CPU; throughput does the opposite.
   Xlp:

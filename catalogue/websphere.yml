@@ -129,7 +129,6 @@ settings:
   TCPInboundChannel.maxOpenConnections:
     type: integer
     min: 1
-    max: 128000
     default: 20000
     why: Connections open at once on one port; each takes a file descriptor.
   TCPInboundChannel.inactivityTimeout:
@@ -302,7 +301,6 @@ settings:
   ClusterMember.weight:
     type: integer
     min: 0
-    max: 20
     default: 2
     needs: nothing
     extra: {plugin: LoadBalanceWeight}

@@ -190,14 +190,15 @@ def wsadmin(path, arguments):
     }
     script, *rest = arguments[arguments.index("-f") + 1 :]
     if (profile.root / "standin-jython").exists():
-        sys.exit(_under_jython((profile.root / "standin-jython").read_text().strip(), script, rest, objects))
+        sys.exit(_under_jython(profile, script, rest, objects))
     sys.argv = rest
     exec(compile(Path(script).read_text(), script, "exec"), objects)
 
 
-def _under_jython(jar, script, arguments, objects):
+def _under_jython(profile, script, arguments, objects):
+    jar, cache = (profile.root / "standin-jython").read_text().strip(), f"-Dpython.cachedir={profile.path}/cache"
     quick = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dpython.cachedir.skip=true"]
-    command = ["java", *quick, "-cp", jar, "org.python.util.jython", "-S", layout.HERE / "bridge.jy", script]
+    command = ["java", *quick, cache, "-cp", jar, "org.python.util.jython", "-S", layout.HERE / "bridge.jy", script]
     with subprocess.Popen([*command, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as jython:
         for line in jython.stdout:
             if not line.startswith("standin-call:"):

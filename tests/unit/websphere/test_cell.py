@@ -178,11 +178,12 @@ def test_a_stopped_server_is_tuned_in_local_mode_and_left_stopped(alone):
     assert alone.pid("server1") is None
 
 
-def test_a_server_that_does_not_come_back_fails_the_run_and_rollback_revives_it(alone):
+def test_a_server_that_does_not_come_back_fails_the_run_and_can_start_after_rollback(alone):
     with pytest.raises(TiertuneError, match=r"startServer\.sh failed: ADMU3011E"):
         alone.apply("jvm: {Xquickstart: true}", restart=True)
     alone.rollback(restart=True)
     assert "-Xquickstart" not in alone.document("server1").read_text()
+    alone.tool("startServer", "server1")
 
 
 def test_the_health_path_must_answer(alone):

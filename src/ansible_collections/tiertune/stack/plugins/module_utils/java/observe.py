@@ -15,7 +15,7 @@ from . import attach, options, runtime
 from .options import Argument
 
 OPENJ9_ONLY = re.compile(
-    r"X(gc\w*|mn[sx]|mo[sx]?|mso|codecache\w*|scmx|shareclasses|verbosegclog|tune|lp|(no)?compressedrefs"
+    r"X(gc\w*|mn[sx]|mo[sx]?|mso|mcrs|iss|codecache\w*|scmx|shareclasses|verbosegclog|tune|lp|(no)?compressedrefs"
     r"|disableexplicitgc|quickstart|dump|jit|aot)"
 )
 # OpenJ9 starts with these, and does nothing about them.

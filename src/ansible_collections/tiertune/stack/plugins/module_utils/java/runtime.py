@@ -13,7 +13,7 @@ from . import options
 
 # A trial must not write files, nor take memory that the live JVM is using.
 _NOT_TRIED = re.compile(r"D.*|verbose:.*|Xlp|Xshareclasses|Xscmx|.*([Ll]og|File|Path|Record|Archive|PreTouch|Pages).*")
-_CONSTRAINING = re.compile(r"Xm[snx]|XX:Use\w+GC|XX:Unlock\w+")
+_CONSTRAINING = re.compile(r"Xm[snx]|Xmn[sx]|Xmo[sx]?|XX:Use\w+GC|XX:Unlock\w+")
 
 
 def describe(host: Host, java: str | None) -> dict[str, Any]:
