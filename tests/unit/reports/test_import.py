@@ -53,6 +53,16 @@ def test_what_is_left_out_is_explained_and_no_secret_is_shown(file, tiertune):
     assert "hunter2" not in err
 
 
+def test_quotes_and_comments_around_numbers(file):
+    path = file('vm.swappiness = 10 # why\nkernel.sem="1 2 3 4"\nkernel.core_pattern = core #1\n')
+    assert list(imported(path).values()) == ["10", "1 2 3 4", "core #1"]
+
+
+def test_one_familiar_name_among_many_strange_ones_decides_nothing(file):
+    with pytest.raises(TiertuneError, match="not a kind of file"):
+        imported(file("tcp_keepidle = 14400\n" + "".join(f"other{number} = 1\n" for number in range(20))))
+
+
 def test_limits_are_soft_limits_within_hard_ones(file):
     path = file("* soft nofile 4096\nwas soft nofile 90000\nwas hard nofile 65536\nroot - core unlimited\n* - core 0\n")
     assert importers.import_files([path]).values("limits") == {"nofile": "65536", "core": "0"}

@@ -29,7 +29,8 @@ _LOADER = """\
 import sys
 if sys.version_info < (3, 9):
     sys.exit(%d)
-import base64, json, zlib
+import base64, gc, json, zlib
+gc.disable()
 from importlib.machinery import ModuleSpec
 SOURCES = json.loads(zlib.decompress(base64.b64decode(%r)))
 class Finder:
@@ -43,6 +44,7 @@ class Finder:
 sys.meta_path.insert(0, Finder())
 from tiertune_agent import agent
 """
+
 
 
 class Unreachable(TiertuneError):

@@ -54,7 +54,8 @@ def _observations(saved: Snapshot, host: str, draft: Draft) -> Iterator[tuple[_P
 
 def _worth_keeping(place: _Place, seen: Observation) -> bool:
     """Someone set it in a file, or it is in the catalogue; the thousands of other defaults would bury those."""
-    chosen = seen.get("source", "").startswith("/") or catalogue.layer(place[1]).setting(place[2]).known
+    setting = catalogue.layer(place[1]).setting(place[2])
+    chosen = (seen.get("source") or "").startswith("/") or (setting.known and not setting.obsolete)
     return chosen and bool(seen.get("stored")) and seen.get("status") != "unsupported"
 
 

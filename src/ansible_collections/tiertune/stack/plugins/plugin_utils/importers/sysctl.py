@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ...module_utils.readers.sysctl import assignments
 from .. import catalogue
 from ..errors import Origin
@@ -9,6 +11,8 @@ from . import Draft, Source, share
 
 TITLE = "sysctl.conf or sysctl -a"
 _ASSIGNMENT = r"-?(abi|crypto|debug|dev|fs|kernel|net|sunrpc|user|vm)[./][^\s=]+\s*="
+# Text values can hold quotes and #, but around numbers they are only what people add.
+_DRESSED_NUMBERS = re.compile(r"""(["']?)(-?\d+(?: -?\d+)*)\1(?: ?[#;].*)?""")
 # The kernel reports these and nobody sets them, so they mark a listing of everything.
 _COUNTERS = {"kernel.osrelease", "kernel.ostype", "fs.file-nr", "fs.inode-nr", "fs.dentry-state", "kernel.random.uuid"}
 
@@ -33,4 +37,5 @@ def take(key: str, value: str | None, origin: Origin, draft: Draft) -> None:
     if value is None or any(char in key for char in "*?["):
         draft.leave_out(key, "a wildcard or an exemption from one; a baseline names each key", origin)
     else:
-        draft.set("sysctl", key, value, origin)
+        numbers = _DRESSED_NUMBERS.fullmatch(value)
+        draft.set("sysctl", key, numbers[2] if numbers else value, origin)
