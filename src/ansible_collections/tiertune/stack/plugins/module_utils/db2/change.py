@@ -15,7 +15,7 @@ _DEFERRED = ("SQL1362W", "SQL1363W")
 # Where the figure beside AUTOMATIC is a limit or a starting size. Elsewhere Db2 works it out again.
 _FIGURE_MATTERS = frozenset(
     {
-        *("MAX_COORDAGENTS", "MAX_CONNECTIONS", "NUM_POOLAGENTS", "FENCED_POOL", "MON_HEAP_SZ"),
+        *("MAX_COORDAGENTS", "MAX_CONNECTIONS", "NUM_POOLAGENTS", "FENCED_POOL", "MAXAPPLS", "MON_HEAP_SZ"),
         *("DATABASE_MEMORY", "LOCKLIST", "MAXLOCKS", "PCKCACHESZ", "SORTHEAP", "SHEAPTHRES_SHR"),
         *("DBHEAP", "UTIL_HEAP_SZ", "STMTHEAP", "APPLHEAPSZ", "APPL_MEMORY", "STAT_HEAP_SZ"),
     }

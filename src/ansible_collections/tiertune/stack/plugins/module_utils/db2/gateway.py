@@ -107,4 +107,6 @@ def _bind(session: Session, alias: str, wanted: Mapping[str, Any]) -> None:
     errors = re.search(r"\d+", closing)
     if not errors or int(errors[0]):
         failures = " ".join(f"{name} {body}" for name, body in reply.messages.items() if name[-1] in "NCE")
-        raise HostError(f"binding to {alias} failed: {(failures or reply.complaint).replace(password, '********')[:600]}")
+        raise HostError(
+            f"binding to {alias} failed: {(failures or reply.complaint).replace(password, '********')[:600]}"
+        )

@@ -16,7 +16,9 @@ def read(host: Host, keys: list[str], everything: bool) -> dict[str, Instance]:
         ours = [name for name, variable in state.variables.items() if variable.level == "i" and not variable.aggregate]
         instance = observe.instance(product, state, state.error or state.registry.error)
         instance["settings"] = {key: _observe(state, key.upper()) for key in {*keys, *(ours if everything else ())}}
-        stronger = {name: variable.level for name, variable in state.variables.items() if variable.level in ("e", "u", "n")}
+        stronger = {
+            name: variable.level for name, variable in state.variables.items() if variable.level in ("e", "u", "n")
+        }
         instance["info"] = {"overridden": {name: _LEVELS[str(level)] for name, level in stronger.items()}}
         found[state.instance.name] = instance
     return found

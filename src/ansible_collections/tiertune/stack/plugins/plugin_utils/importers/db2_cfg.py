@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ...module_utils.db2 import text
 from .. import catalogue
-from . import Draft, Source
+from . import Draft, Source, db2set
 
 TITLE = "Db2 get db cfg or get dbm cfg"
 
@@ -57,8 +57,7 @@ def read(source: Source, draft: Draft) -> None:
                 selector = f"*/{listing.database}" if layer == "db2_db" and listing.database else None
                 value = text.AUTOMATIC if value.startswith(f"{text.AUTOMATIC}(") else value
                 draft.set(layer, row.key, value, origin, selector=selector)
-    for variable in text.variables(source.text):
-        draft.leave_out(variable.name, "a registry variable: import db2set's output alone", source.origin(variable.line))
+    db2set.take_variables(source, draft)
 
 
 def _layer_of(key: str) -> str | None:

@@ -15,13 +15,17 @@ def recognise(source: Source) -> int:
 
 
 def read(source: Source, draft: Draft) -> None:
-    variables = {variable.line: variable for variable in text.variables(source.text)}
+    for number, line in source.lines("#"):
+        if not any(text.variables(line)):
+            draft.leave_out(f"line {number}", "not a registry variable", source.origin(number))
+    take_variables(source, draft)
+
+
+def take_variables(source: Source, draft: Draft) -> None:
     winners = text.registry(source.text)
-    for number, _ in source.lines("#"):
-        origin, variable = source.origin(number), variables.get(number)
-        if variable is None:
-            draft.leave_out(f"line {number}", "not a registry variable", origin)
-        elif variable != winners[variable.name]:
+    for variable in text.variables(source.text):
+        origin = source.origin(variable.line)
+        if variable != winners[variable.name]:
             draft.leave_out(f"{variable.name} = {variable.value}", "another level or a later line wins", origin)
         elif variable.aggregate:
             draft.leave_out(variable.name, f"follows from {variable.aggregate}", origin)

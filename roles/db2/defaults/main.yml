@@ -1,0 +1,28 @@
+---
+db2_settings: {}
+db2_restart: false
+db2_install: true
+db2_instance: db2inst1
+db2_port: 25000
+db2_databases: >-
+  {{ [{'name': 'trade', 'user': 'trade', 'password': tiertune_db_password}] if tiertune_db_password is defined else [] }}
+
+# Only for making an instance that does not exist yet.
+db2_accept_licence: false
+db2_media: ""
+db2_media_on_host: false
+db2_media_sha256: ""
+db2_licence_file: ""
+db2_version: "11.5"
+db2_path: /opt/ibm/db2/V{{ db2_version }}
+db2_product: SERVER
+db2_install_arguments: []
+db2_packages: "{{ _db2_packages[ansible_facts.os_family] }}"
+db2_instance_home: /home/{{ db2_instance }}
+db2_instance_group: db2iadm1
+db2_fenced_user: db2fenc1
+db2_fenced_group: db2fsdm1
+
+# For the autoconfigure entry point.
+db2_autoconfigure: {}
+db2_advice_folder: "{{ playbook_dir }}"

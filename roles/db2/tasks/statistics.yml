@@ -1,0 +1,7 @@
+---
+- name: Collect statistics on every table
+  tiertune.stack.db2:
+    do: collect_statistics
+    instance: "{{ db2_instance }}"
+    database: "{{ item.name }}"
+  loop: "{{ _db2_databases }}"

@@ -1,0 +1,153 @@
+import contextlib
+import os
+import shutil
+import textwrap
+import time
+
+import pytest
+from fake_host import FakeLinux
+from standins.db2.db2_standin import programs
+from standins.db2.db2_standin.instance import Instance
+
+from ansible_collections.tiertune.stack.plugins.module_utils import processes
+from ansible_collections.tiertune.stack.plugins.module_utils.db2 import clp, control
+from ansible_collections.tiertune.stack.plugins.plugin_utils import fleet
+from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Visit
+from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import HostSpec
+from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Options
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import runs
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.operations import Operator
+
+SQLLIB = "/home/db2inst1/sqllib"
+
+
+class Db2Host(FakeLinux):
+    """A host of files with the stand-in's instance db2inst1, called in this process instead of through a shell."""
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.sqllib, self.sessions, self.last_pid = f"{self.root}{SQLLIB}", 0, 100
+        Instance.create(self.sqllib, "db2inst1")
+        self.put(f"{SQLLIB}/adm/db2start", "")
+        self.put("/opt/ibm/db2/V11.5/bin/db2greg", f"#!/bin/sh\necho I,DB2,11.5.9.0,db2inst1,{SQLLIB},,1,0,/opt,,\n")
+        (self.root / "opt/ibm/db2/V11.5/bin/db2greg").chmod(0o755)
+        self.put("/proc/uptime", "0 0\n")  # so a process has always just started
+        self.tool("db2start")
+
+    def start(self):
+        self.last_pid += 1
+        self.process(self.last_pid, "db2sysc")
+        return self.last_pid
+
+    def process(self, pid, name):
+        self.put(f"/proc/{pid}/stat", f"{pid} ({name}) S 1" + " 0" * 20)
+        self.put(f"/proc/{pid}/status", "Uid:\t7\t7\t7\t7\n")
+
+    def alive(self, pid):
+        return (self.root / f"proc/{pid}").exists()
+
+    def stop(self, pid):
+        shutil.rmtree(self.root / f"proc/{pid}")
+
+    def age(self, seconds):
+        """The instance started this long ago, after its profile was last written."""
+        self.put("/proc/uptime", f"{seconds} 0\n")
+        os.utime(f"{self.sqllib}/profile.env", (time.time() - seconds - 5,) * 2)
+
+    def tool(self, *argv):
+        code, out = programs.call(self.sqllib, "operator", argv, "", self)
+        assert code < 4, out
+        return out
+
+    def db2(self, *statements):
+        return [self.tool("db2", statement) for statement in (*statements, "TERMINATE")][-2]
+
+    @property
+    def state(self):
+        return Instance(self.sqllib)
+
+    @contextlib.contextmanager
+    def edit(self):
+        instance = self.state
+        yield instance
+        instance.save()
+
+    def add(self, name, active=True, **disk):
+        with self.edit() as instance:
+            instance.add_database(name, "/data")
+            instance.databases[name]["disk"].update(disk)
+        if active:
+            self.db2(f"ACTIVATE DB {name}")
+
+    def configuration(self):
+        state = self.state
+        return state.disk, state.memory, state.registry, state.databases
+
+    def _visit(self, baseline, groups=(), **extra):
+        if baseline is not None:
+            self.baseline_file.write_text(textwrap.dedent(baseline))
+        hosts = fleet.assemble(
+            [HostSpec("one", ("db", "gateway"), baseline and str(self.baseline_file))], ["one"], False
+        )
+        request = {**hosts.request("one"), **extra}
+        request["options"]["products"] = ["db2", "db2_connect"]
+        return hosts, request, {"one": Visit(self.call(request))}
+
+    def states(self, baseline):
+        return {row["key"]: row["state"] for row in self.check(baseline)["settings"]}
+
+    def service(self):
+        (found,) = self._visit("all: {}")[2]["one"].reading["services"]
+        return found
+
+    def step(self, function, module="db2", check=False, **arguments):
+        arguments = {"instance": "db2inst1", "check": check, **arguments}
+        request = {"op": "call", "module": module, "function": function, "arguments": arguments, "options": {}}
+        return self.call(request)["result"]
+
+    def apply(self, baseline, command="apply", **options):
+        """Carries the plan out as the playbook does, restarts included, and gives the notes."""
+        plan, outcome = self.plan(baseline, command, **options)
+        assert plan, outcome["errors"]
+        request = {"options": {"products": ["db2", "db2_connect"]}}
+        operator, notes = Operator(self.call, request, runs.new_run(plan.change), Options()), []
+        try:
+            for step in plan.steps.get("one", ()):
+                for product, targets in step.writes.items():
+                    notes += operator.write(product, targets, [], step.may_interrupt)["notes"]
+                if step.undo:
+                    notes += operator.do("undo", numbers=step.undo, may_interrupt=False)["notes"]
+                if step.service and (needs := operator.pending(step)):
+                    notes += operator.restart(step, needs)
+                    operator.verify(step)
+        finally:
+            operator.do("release")
+        return notes
+
+
+@pytest.fixture
+def bare(tmp_path, monkeypatch):
+    """A started instance with no database."""
+    host = Db2Host(tmp_path)
+
+    class Shell:
+        def __init__(self, *_):
+            host.sessions += 1
+            self.number = host.sessions
+
+        def run(self, argv, timeout, stdin=None):
+            return clp.Reply(*programs.call(host.sqllib, self.number, argv, stdin, host))
+
+        def close(self):
+            pass
+
+    monkeypatch.setattr(clp, "Shell", Shell)
+    monkeypatch.setattr(control, "PAUSE", 0)
+    monkeypatch.setattr(processes, "user_name", lambda uid: "db2inst1")
+    return host
+
+
+@pytest.fixture
+def db2(bare):
+    bare.add("TRADE")
+    return bare
