@@ -94,6 +94,13 @@ def test_sarif_points_at_the_baselines_line(outcome, tmp_path, monkeypatch):
     assert r"\[a\](b)" in records[1]["Description"]
 
 
+def test_sarif_points_at_the_users_file_for_an_inherited_setting(linux, monkeypatch):
+    monkeypatch.chdir(linux.baseline_file.parent)
+    results = json.loads(reports.render(linux.check("extends: oltp"), "sarif"))["runs"][0]["results"]
+    assert {one["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for one in results} == {"baseline.yml"}
+    assert "(from oltp.yml:" in results[0]["message"]["text"]
+
+
 def test_markdown_keeps_text_as_text(outcome):
     tokens = MarkdownIt().enable("table").parse(reports.render(outcome, "markdown"))
     inline = [child for token in tokens for child in token.children or ()]

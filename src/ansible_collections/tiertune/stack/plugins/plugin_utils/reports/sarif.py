@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from ..baseline import SHIPPED
 from ..gate import Gate
 from . import _view as view
 from ._text import printable
@@ -49,9 +50,13 @@ def render(result: dict[str, Any]) -> str:
 def _result(
     rule: str, level: str, text: str, item: view.Row, result: dict[str, Any], hosts: list[str]
 ) -> dict[str, Any]:
-    # GitHub rejects a result without a location, so one that has no line of its own goes to the baseline's first.
-    baselines = (host["baseline"] for host in result["hosts"].values() if host["baseline"])
-    file, line = (item["file"], item["line"]) if item.get("line") else (next(baselines, "inventory"), 1)
+    # GitHub shows only what points into the repository, so a shipped baseline's line gives way to the user's file.
+    named = dict.fromkeys(host["baseline"] for host in result["hosts"].values() if host["baseline"])
+    own = next((name for name in named if Path(name).is_file()), None)
+    file, line = item.get("file"), item.get("line")
+    if not file or not line or (own and Path(file).is_relative_to(SHIPPED)):
+        text += f" (from {Path(file).name}:{line})" if file and line else ""
+        file, line = own or next(iter(named), "inventory"), 1
     location = {"artifactLocation": {"uri": _uri(Path(file))}, "region": {"startLine": line}}
     return {
         "ruleId": rule,

@@ -71,7 +71,7 @@ function draw() {
 function drawCell(row, hosts, found) {
   if (!found.length) return add(row, "td");
   const state = data.states[worstRank(found)];
-  const running = [...new Set(found.map((one) => one.running))].join(", ");
+  const running = [...new Set(found.filter((one) => one.state === state).map((one) => one.running))].join(", ");
   const text = state === "ok" ? running : /^[-?]$/.test(running) ? state : `${state}: ${running}`;
   add(add(row, "td", "", state), "button", text).onclick = () => showDetail(hosts, found);
 }
