@@ -1,0 +1,4 @@
+---
+# HTTP sessions kept in the database.
+scenario:
+  name: sessions
