@@ -14,7 +14,7 @@ def clone(lab):
 
 def differences(report):
     found = [row for row in rows(report) if row["layer"] in ("jvm", "liberty") and row["state"] != "ok"]
-    assert all(row["instance"].startswith("clone2") for row in found)
+    assert [row for row in found if not row["instance"].startswith("clone2")] == []
     return {row["key"].rpartition(".")[2]: row for row in found}
 
 

@@ -1,0 +1,95 @@
+"""What a running server is let see of a change. The lab's tests show that Liberty reads the files this way."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+from ansible_collections.tiertune.stack.plugins.module_utils import transaction
+from ansible_collections.tiertune.stack.plugins.module_utils.model import HostError, Target
+from ansible_collections.tiertune.stack.plugins.module_utils.products.liberty import configuration, discovery, places
+from ansible_collections.tiertune.stack.plugins.module_utils.writers.liberty import LibertyWriter
+from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.rendering import file_edits
+
+TEMPLATES = Path(__file__).parents[3] / "roles/liberty/templates"
+POOL, TIMEOUT = "connectionManager[orders].maxPoolSize", "transaction.totalTranLifetimeTimeout"
+HOLD = "logs/state/tiertune-hold.xml"
+
+
+@pytest.fixture(autouse=True)
+def running(liberty, monkeypatch):
+    monkeypatch.setattr(LibertyWriter, "_await", lambda *_: None)
+    liberty.start()
+
+
+def change(liberty, settings):
+    found = liberty.read("liberty", *settings)
+    needs = {key: catalogue.layer("liberty").setting(key).needs for key in settings}
+    target = Target("liberty", "one", settings, settings, [], {}, needs, found["info"], found["destinations"])
+    names = {"settings": "tiertune.xml.j2", "drop_in": "drop-in.xml.j2"}
+    files = file_edits([target], names, lambda name: (TEMPLATES / name).read_text())
+    request = {"product": "liberty", "may_interrupt": False, "targets": [asdict(target)], "files": files}
+    return transaction.change(liberty.host(), {**request, "run": dict.fromkeys(("change", "by", "baseline"))})["number"]
+
+
+def undo(liberty, number):
+    transaction.undo(liberty.host(), {"numbers": [number], "may_interrupt": False})
+
+
+def values(liberty, key):
+    """In the process, and at the next start."""
+    host, (tag, element, name) = liberty.host(), places.split(key)
+    server = discovery.named(host, "one")
+    views = configuration.current(host, server), configuration.stored(host, server)
+    return tuple(config.text(places.find(config, tag)[element].node, name) for config in views)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "live"),
+    [
+        (POOL, "31", "31"),
+        (POOL, "0", "0"),
+        (POOL, "29", "30"),
+        ("connectionManager[stock].maxPoolSize", "51", "51"),
+        ("connectionManager[jdbc/bare].maxPoolSize", "51", None),
+        ("properties[orders].db2.jcc.fetchSize", "9", None),
+        ("executor.maxThreads", "9", "9"),
+        (TIMEOUT, "1m", None),
+    ],
+)
+def test_only_what_is_harmless_goes_live(liberty, key, value, live):
+    change(liberty, {key: value})
+    assert values(liberty, key) == (live, value)
+    assert liberty.path(HOLD).exists() == (live != value)
+
+
+def test_undoing_a_growth_is_a_shrink_and_waits(liberty):
+    undo(liberty, change(liberty, {POOL: "40"}))
+    assert values(liberty, POOL) == ("40", "30")
+
+
+def test_undoing_what_still_waits_leaves_nothing(liberty):
+    undo(liberty, change(liberty, {POOL: "10", TIMEOUT: "1m"}))
+    assert not liberty.path("configDropins").exists()
+    assert not liberty.path(HOLD).exists()
+
+
+def test_overtaking_a_rival_does_not_bring_our_old_value_back(liberty):
+    change(liberty, {TIMEOUT: "1m"})
+    liberty.path(HOLD).unlink()  # as a restart does
+    liberty.put("configDropins/overrides/ZZZ.xml", '<server><transaction totalTranLifetimeTimeout="5"/></server>')
+    change(liberty, {TIMEOUT: "1m"})
+    assert values(liberty, TIMEOUT) == ("5", "1m")
+
+
+def test_the_hold_is_the_newest_file_so_that_no_start_reuses_its_cached_values(liberty):
+    change(liberty, {TIMEOUT: "1m"})
+    liberty.put("server.xml", "<server/>")
+    assert liberty.path(HOLD).stat().st_mtime > liberty.path("server.xml").stat().st_mtime + 86400
+
+
+def test_a_value_that_liberty_would_replace_by_its_default_is_refused(liberty):
+    with pytest.raises(HostError, match="would reject"):
+        change(liberty, {POOL: "abc"})
+    assert not liberty.path("tiertune.xml").exists()
