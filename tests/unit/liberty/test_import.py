@@ -74,14 +74,12 @@ def test_options_keep_their_last_value_and_no_secret(tmp_path):
 
 
 def test_a_servers_folder_is_merged(tmp_path):
-    main = (
-        '<include location="${server.config.dir}/${kind}.xml"/><include location="gone.xml"/>'
-    main += '<executor maxThreads="1"/>'
-    )
+    main = '<include location="${server.config.dir}/${kind}.xml"/><include location="gone.xml"/>'
+    main += '<executor maxThreads="1"/><httpSession invalidationTimeout="${unset}" allowOverflo="false"/>'
     draft = imported(
         tmp_path,
         {
-            "server.xml": f'<server>{main}<httpSession invalidationTimeout="${{unset}}" allowOverflo="false"/></server>',
+            "server.xml": f"<server>{main}</server>",
             "bootstrap.properties": "kind=pool",
             "server.env": "SIZE=12",
             "pool.xml": '<server><dataSource><connectionManager maxpoolsize="${env.SIZE}"/></dataSource></server>',
