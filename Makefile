@@ -1,7 +1,8 @@
 # Every target does its own set-up. Downloads are kept in ~/.cache/tiertune, or in TIERTUNE_CACHE.
 PYTHON ?= python3
 SCENARIO ?= three-tier
-OTHER_SCENARIOS := $(filter-out three-tier,$(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml)))
+# db2 needs IBM's image and your consent, so it runs only when asked for.
+OTHER_SCENARIOS := $(filter-out three-tier db2,$(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml)))
 # Ansible's tools call each other by name, and nothing here may wait for input.
 RUN := PATH="$(CURDIR)/.venv/bin:$$PATH" </dev/null
 MOLECULE := $(RUN) molecule --base-config .config/molecule/config.yml

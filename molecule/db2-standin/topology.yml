@@ -27,5 +27,4 @@ hosts:
           bind_password: host secret
           ddf_report: "{{ playbook_dir }}/display-ddf.txt"
 vars:
-  tiertune_workload: false
   standin_media: "{{ inventory_file | realpath | dirname }}/standin.tar.gz"

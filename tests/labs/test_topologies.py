@@ -19,7 +19,7 @@ def trading_clones(lab):
 
 
 def test_no_topology_is_left_out():
-    assert {*CLONES, "three-tier"} == set(topology.shipped())  # three-tier has a Molecule scenario
+    assert {*CLONES, "three-tier", "db2"} == set(topology.shipped())  # those two have Molecule scenarios
 
 
 @pytest.mark.parametrize("name", CLONES)

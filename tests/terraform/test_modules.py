@@ -29,5 +29,5 @@ def test_the_docker_lab_is_valid(program, tmp_path):
 @pytest.mark.parametrize("module", ["topology", "docker"])
 def test_the_modules_own_tests(program, module, tmp_path):
     said = initialised(program, f"modules/{module}", "docker", tmp_path)("test")
-    written = (TERRAFORM / f"modules/{module}/tests/{module}.tftest.hcl").read_text().count('run "')
+    written = sum(path.read_text().count('run "') for path in TERRAFORM.glob(f"modules/{module}/tests/*.hcl"))
     assert f"{written} passed, 0 failed" in said

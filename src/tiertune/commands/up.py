@@ -11,7 +11,7 @@ from pathlib import Path
 from ansible_collections.tiertune.stack.plugins.plugin_utils import artifacts, baseline, result
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 from tiertune import fleet_options, output
-from tiertune.lab import aws, docker, hosts, programs, sample, topology
+from tiertune.lab import aws, db2, docker, hosts, programs, sample, topology
 from tiertune.lab.state import Lab, Record
 
 DEFAULT_BASELINE = "oltp"
@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     fleet_options.add_arguments(parser)
     output.add_arguments(parser)
     aws.add_arguments(parser)
+    db2.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -77,6 +78,7 @@ def _wanted_record(lab: Lab, arguments: argparse.Namespace) -> Record:
     name = arguments.baseline or record.baseline or DEFAULT_BASELINE
     record.baseline = str(Path(name).absolute()) if Path(name).is_file() else name
     baseline.load(record.baseline)
+    db2.check(record, arguments)
     return record
 
 

@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.artifacts import cache_folder, locked
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune.lab import db2, image, programs, topology
 from tiertune.lab import engine as engines
-from tiertune.lab import image, programs, topology
 from tiertune.lab.engine import Engine
 from tiertune.lab.terraform import Terraform
 
@@ -33,6 +33,8 @@ def create(terraform: Terraform, ask: bool) -> None:
         if "image" not in variables or not engine.run("images", "--quiet", variables["image"]).strip():
             chosen = image.ensure(engine)
             variables |= {"image": chosen.tag, "isolated": chosen.isolated}
+        if db2.used(record):
+            db2.ensure_image(engine, variables["db2"])
         variables |= {"engine": engine.host}
         variables.setdefault("name", f"tiertune-{lab.name}-{secrets.token_hex(3)}")
         programs.stage(f"Create {', '.join(variables['host_numbers'])} with {record.iac}")

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
-from tiertune.lab import aws, docker, programs
+from tiertune.lab import aws, db2, docker, programs
 from tiertune.lab.state import Lab, Record
 from tiertune.lab.terraform import Terraform
 
@@ -30,7 +30,7 @@ def create(lab: Lab, record: Record, variables: Callable[[], Mapping[str, Any]],
     PROVIDERS[record.provider].create(terraform, ask)
     outputs = terraform.outputs()
     lab.write_inventory(outputs["inventory"], variables(), record.baseline)
-    wait_for_boot(lab)
+    wait_for_boot(lab, db2.BOOT_SECONDS if db2.used(record) else BOOT_SECONDS)
     return str(outputs["origin"])
 
 
@@ -45,9 +45,9 @@ def destroy(lab: Lab, verbose: bool = False) -> None:
                 parent.rmdir()
 
 
-def wait_for_boot(lab: Lab) -> None:
+def wait_for_boot(lab: Lab, seconds: int = BOOT_SECONDS) -> None:
     with ThreadPoolExecutor(16) as pool:
-        list(pool.map(partial(_wait_for_ssh, lab, time.monotonic() + BOOT_SECONDS), lab.hosts()))
+        list(pool.map(partial(_wait_for_ssh, lab, time.monotonic() + seconds), lab.hosts()))
 
 
 def _wait_for_ssh(lab: Lab, deadline: float, host: str) -> None:
@@ -58,5 +58,5 @@ def _wait_for_ssh(lab: Lab, deadline: float, host: str) -> None:
             return
         except TiertuneError as error:
             if time.monotonic() > deadline:
-                raise TiertuneError(f"{host} did not boot and answer SSH within {BOOT_SECONDS} s: {error}") from error
+                raise TiertuneError(f"{host} did not boot and answer SSH in time: {error}") from error
         time.sleep(0.5)

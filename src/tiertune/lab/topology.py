@@ -104,7 +104,7 @@ def _pool(name: str, node: Node) -> dict[str, Any]:
     if not re.fullmatch(r"[a-z]([a-z0-9-]{0,18}[a-z-])?", name):
         rule = "up to 20 lower-case letters, digits and hyphens, from a letter; tiertune adds the number at the end"
         raise TiertuneError(f"{name} cannot name hosts: use {rule}", node.origin)
-    fields = _fields(node, name, ("groups", *RANGES, "products", "ports", "vars"))
+    fields = _fields(node, name, ("groups", *RANGES, "products", "ports", "image", "vars"))
     pool: dict[str, Any] = {key: _number(key, fields[key], *RANGES[key]) for key in RANGES if key in fields}
     pool |= {key: [item.text(key) for item in fields[key].items()] for key in ("groups", "products") if key in fields}
     if not pool.get("groups"):
@@ -120,6 +120,10 @@ def _pool(name: str, node: Node) -> dict[str, Any]:
             )
     if "clones" in pool and "app" not in pool["groups"]:
         raise TiertuneError(f"{name} has clones but is not in the group app", fields["clones"].origin)
+    if "image" in fields:
+        pool["image"] = fields["image"].text("image")
+        if pool["image"] != "db2-community":
+            raise TiertuneError("the only image that a pool can name is db2-community", fields["image"].origin)
     if "ports" in fields:
         pool["ports"] = [_number("a port", item, 1, 65535) for item in fields["ports"].items()]
         if len(pool["ports"]) > MAX_PORTS or len({22, *pool["ports"]}) <= len(pool["ports"]):

@@ -11,6 +11,7 @@ module "lab" {
   subnet       = var.subnet
   first_port   = var.first_port
   isolated     = var.isolated
+  db2          = var.db2
 
   ssh = {
     public_key       = file("${var.private_key_file}.pub")

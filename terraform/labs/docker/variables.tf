@@ -55,3 +55,9 @@ variable "isolated" {
   type        = bool
   default     = false
 }
+
+variable "db2" {
+  description = "For the db2 topology: the image, and consent to its licence and privileges."
+  type        = object({ image = optional(string, ""), accept_licence = optional(bool, false), allow_privileged = optional(bool, false) })
+  default     = {}
+}

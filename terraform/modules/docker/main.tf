@@ -31,7 +31,7 @@ resource "docker_network" "this" {
 }
 
 resource "docker_container" "this" {
-  for_each = module.topology.hosts
+  for_each = { for name, host in module.topology.hosts : name => host if host.image == null }
 
   name       = "${var.name}-${each.key}"
   hostname   = each.key

@@ -61,3 +61,9 @@ variable "isolated" {
   type        = bool
   default     = false
 }
+
+variable "db2" {
+  description = "For pools with `image: db2-community`: an image built from db2-image/, and consent to IBM's licence and to a privileged container."
+  type        = object({ image = optional(string, ""), accept_licence = optional(bool, false), allow_privileged = optional(bool, false) })
+  default     = {}
+}

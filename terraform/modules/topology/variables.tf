@@ -8,8 +8,13 @@ variable "pools" {
     clones    = optional(number)
     products  = optional(list(string))
     ports     = optional(list(number))
+    image     = optional(string)
   }))
 
+  validation {
+    condition     = alltrue([for pool in var.pools : coalesce(pool.image, "db2-community") == "db2-community"])
+    error_message = "The only image that a pool can name is db2-community."
+  }
   validation {
     condition     = alltrue([for name in keys(var.pools) : can(regex("^[a-z]([a-z0-9-]{0,18}[a-z-])?$", name))])
     error_message = "A pool's name is up to 20 lower-case letters, digits and hyphens; it starts with a letter and does not end in a digit."

@@ -194,3 +194,11 @@ def test_db2s_own_cluster_manager_protects_the_instance_in_any_language(db2):
     with db2.edit() as instance:
         instance.disk["cluster"], instance.translated = "PACEMAKER", True
     assert "PACEMAKER" in db2.service()["protected"]
+
+
+def test_the_shipped_baseline_can_be_brought_into_force(db2):
+    only_db2 = {"only": ["db2_dbm.*", "db2_db.*", "db2_bufferpool.*"], "restart": ["db"]}
+    db2.apply("extends: oltp", **only_db2)
+    rows = [row for row in db2.check("extends: oltp")["settings"] if row["layer"].startswith("db2_")]
+    assert {row["state"] for row in rows} == {"ok"}
+    assert db2.state.databases["TRADE"]["memory"]["LOCKTIMEOUT"] == "30"

@@ -19,7 +19,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from ..host import Host
+from ..host import Completed, Host
 from ..model import HostError
 from . import text
 from .instances import Db2Instance
@@ -54,7 +54,7 @@ class Shell:
     """A shell that has read the instance's profile. `login` gives it the limits that a started instance needs."""
 
     def __init__(self, host: Host, instance: Db2Instance, login: bool = False) -> None:
-        self._mark = secrets.token_hex(8)
+        self._host, self._mark = host, secrets.token_hex(8)
         su = login and os.geteuid() == 0
         self._process = subprocess.Popen(
             ["su", "-", instance.name, "-c", "/bin/sh"] if su else ["/bin/sh"],
@@ -76,7 +76,9 @@ class Shell:
         command = shlex.join(argv)
         # printf is built into the shell, so a password never becomes a process's argument.
         line = f"{command} </dev/null" if stdin is None else f"printf %s {shlex.quote(stdin)} | {command}"
-        return self._exchange(line, argv[0], timeout)
+        reply = self._exchange(line, argv[0], timeout)
+        self._host.record(argv, Completed(reply.code, reply.out, ""))
+        return reply
 
     def close(self) -> None:
         self._process.stdin.close()  # type: ignore[union-attr]

@@ -1,0 +1,34 @@
+---
+# The db2 scenario on IBM's Db2 Community image. It runs only by hand, since whoever starts it gives the consent.
+name: db2
+"on":
+  workflow_dispatch:
+    inputs:
+      accept_licence:
+        description: I accept IBM's licence for Db2 Community Edition
+        type: boolean
+        default: false
+      allow_privileged:
+        description: The runner may start a privileged container
+        type: boolean
+        default: false
+      image:
+        description: The image
+        default: icr.io/db2_community/db2:11.5.9.0
+permissions:
+  contents: read
+jobs:
+  scenario:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    env:
+      TIERTUNE_ACCEPT_DB2_LICENCE: ${{ inputs.accept_licence && 'yes' || 'no' }}
+      TIERTUNE_ALLOW_PRIVILEGED: ${{ inputs.allow_privileged && 'yes' || 'no' }}
+      TIERTUNE_DB2_IMAGE: ${{ inputs.image }}
+    steps:
+      - name: Stop without consent
+        if: ${{ !(inputs.accept_licence && inputs.allow_privileged) }}
+        run: echo "::error::Tick both boxes to run Db2." && exit 1
+      - uses: actions/checkout@v4
+      - run: docker pull "$TIERTUNE_DB2_IMAGE"
+      - run: make scenario SCENARIO=db2

@@ -1,0 +1,1 @@
+../../terraform/topologies/db2.yml
