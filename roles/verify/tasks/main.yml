@@ -9,6 +9,14 @@
 - name: Read stored and running values
   tiertune.stack.visit:
 
-- name: Fail on any difference
+- name: Compare
   tiertune.stack.report:
+    defer_failure: true
+  register: _verify_outcome
+  run_once: true  # noqa: run-once[task]
+
+- name: Fail unless the result is clean
+  ansible.builtin.fail:
+    msg: "{{ _verify_outcome.msg }}"
+  when: _verify_outcome.must_fail
   run_once: true  # noqa: run-once[task]

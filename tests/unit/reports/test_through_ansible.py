@@ -51,13 +51,14 @@ def test_the_verify_role_fails_its_play_and_writes_reports(tmp_path):
     done = subprocess.run(
         [sys.executable, "-m", "ansible.cli.playbook", "-i", "here,", "-c", "local", "verify.yml"],
         cwd=tmp_path,
-        env=playbooks.environment(),
+        env={**playbooks.environment(), "ANSIBLE_SHOW_CUSTOM_STATS": "true"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         check=False,
     )
     assert (done.returncode, "Plan9" in done.stdout) == (2, True)
+    assert '"command": "check"' in done.stdout.partition("CUSTOM STATS")[2]
     assert "here,,,sysctl,kernel.ostype,Plan9,,Linux," in (tmp_path / "r.csv").read_text()
 
 

@@ -69,7 +69,9 @@ class Action(ActionBase):  # type: ignore[misc]  # Ansible ships no types
         }
         if not options.result_file or options.fail:
             outcome["msg"] = reports.render(result, "table").splitlines()
-        return {**outcome, **stats, "failed": options.fail and result["exit_code"] != CLEAN}
+        # Ansible drops a failed task's stats, so a playbook can ask to fail in a task of its own.
+        verdict = "must_fail" if self._task.args.get("defer_failure") else "failed"
+        return {**outcome, **stats, verdict: options.fail and result["exit_code"] != CLEAN}
 
 
 class _Overdue(BaseException):

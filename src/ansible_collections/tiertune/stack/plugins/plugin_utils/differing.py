@@ -76,7 +76,7 @@ class Diff:
         for place, key in sorted(keys.items()) if len(tables) > 1 else ():
             if self._ignored(layer.name, name, key):
                 continue
-            found = {label: table.get(place, (key, {}))[1] for label, table in tables.items()}
+            found: dict[str, Any] = {label: table.get(place, (key, {}))[1] for label, table in tables.items()}
             unread = {side: [label for label, seen in found.items() if f"{side}_error" in seen] for side in _SIDES}
             for side, labels in unread.items():
                 if 0 < len(labels) < len(found):
@@ -88,7 +88,7 @@ class Diff:
             self.unread += any(unread.values())
             if not all(unread.values()):
                 self.compared += 1
-                traits = next((seen["traits"] for seen in found.values() if "traits" in seen), {})
+                traits: dict[str, Any] = next((seen["traits"] for seen in found.values() if "traits" in seen), {})
                 values = {
                     label: tuple("?" if unread[side] else seen.get(side) for side in _SIDES)
                     for label, seen in found.items()

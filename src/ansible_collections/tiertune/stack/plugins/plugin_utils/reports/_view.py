@@ -88,7 +88,7 @@ def tally(result: dict[str, Any]) -> str:
     if result["summary"] and result["hosts"]:
         parts[0] += f" on {len(result['hosts'])} host{'s' * (len(result['hosts']) != 1)}"
     rules = [f"{count} {state.replace('_', ' ')}" for state, count in result.get("rules", {}).items() if count]
-    return "; ".join(filter(None, (*parts, rules and f"rules: {', '.join(rules)}")))
+    return "; ".join(filter(None, (*parts, f"rules: {', '.join(rules)}" if rules else None)))
 
 
 def remarks(result: dict[str, Any]) -> list[str]:
