@@ -34,4 +34,4 @@
 
 - name: Configure the clones
   ansible.builtin.include_tasks: clones.yml
-  when: _liberty_script.stat.exists or not ansible_check_mode
+  when: not _liberty_only_planned

@@ -10,6 +10,8 @@ _liberty_drivers:
   ibmi: {artifact: jt400, element: properties.db2.i.toolbox}
 _liberty_drivers_used: "{{ liberty_data_sources | map(attribute='driver') | unique | list }}"
 _liberty_names: "{{ range(1, liberty_clones | int + 1) | map('regex_replace', '^', 'clone') | list }}"
+# Check mode on a bare host: there is nothing yet to configure, tune or start.
+_liberty_only_planned: "{{ ansible_check_mode and liberty_install | bool and not _liberty_script.stat.exists }}"
 _liberty_shared: "{{ liberty_home }}/usr/shared"
 # Unpacked beside its place and then moved, so that an interrupted run never leaves half an installation.
 _liberty_staging: "{{ liberty_home }}.unpacking"

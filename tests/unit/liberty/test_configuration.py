@@ -99,7 +99,8 @@ def test_a_broken_file_is_named(liberty, text, cause):
         (60, "CWWKG0016I: begin\nCWWKG0075E: bad\nCWWKG0017I: done\n", "rejected its files: CWWKG0075E"),
     ],
 )
-def test_without_the_rest_connector_running_needs_evidence(liberty, age, log, outcome):
+def test_without_the_rest_connector_running_needs_evidence(liberty, monkeypatch, age, log, outcome):
+    monkeypatch.setattr(messages.time, "sleep", lambda _: None)
     liberty.put("logs/messages.log", log)
     liberty.start(age=age)
     seen = liberty.seen("liberty", THREADS)

@@ -107,7 +107,7 @@ def _running(host: Host) -> Iterator[Server]:
         where = f"the environment of process {process.pid}"
         inherited = {key: (value, where) for key, value in live.items() if not _SET_BY_SCRIPT.fullmatch(key)}
         if unit:  # its next start begins afresh, though a wrapper script may say where the server is
-            kept = {key: inherited[key] for key in ("WLP_USER_DIR", "WLP_OUTPUT_DIR") if key in inherited}
+            kept = {key: value for key, value in inherited.items() if key.startswith("WLP_")}
             inherited = {**kept, **_unit_environment(host, unit)}
         server = _server(host, name, os.path.normpath(argv[at].removesuffix(_JAR)), inherited)
         server.pid, server.started, server.unit = process.pid, process.started, unit

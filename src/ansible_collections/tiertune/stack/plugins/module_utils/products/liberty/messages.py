@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+import time
 
 from ...host import Host
 from ...model import HostError
 from . import configuration
 from .merging import Config
+from .schema import Attribute
 from .server import Server
 
 _RELOAD_BEGUN, _RELOAD_ENDED = "CWWKG0016I", re.compile(r"CWWKG001[78]I")
@@ -16,6 +18,7 @@ _RELOAD_FAILED = re.compile(r"CWWKG00(14E|15E|74E|75E|76W).*")
 _START_FAILED = re.compile(r"(CWWKZ000[24]E|CWWKZ0012I|CWWKO0221E).*")
 # A file written this soon after the process was created is there before Java has started.
 _START_UP = 0.2
+_SLOWEST_POLL, _LONGEST_WAIT = 30, 3
 
 
 class Stale(HostError):
@@ -31,7 +34,14 @@ def changed_since_start(host: Host, server: Server, paths: list[str]) -> bool:
 
 
 def polls(config: Config) -> bool:
-    return (config.text(config.one("config"), "updateTrigger") or "polled").lower() == "polled"
+    """Whether it looks at its files often enough for a change to be waited for."""
+    trigger = config.text(config.one("config"), "updateTrigger") or "polled"
+    return trigger.lower() == "polled" and _poll_seconds(config) <= _SLOWEST_POLL
+
+
+def _poll_seconds(config: Config) -> float:
+    text = config.text(config.one("config"), "monitorInterval") or ""
+    return int((Attribute("monitorInterval", "duration").canonical(text) or "500").removesuffix("ms")) / 1000
 
 
 def evidence_of_loading(host: Host, server: Server) -> str:
@@ -43,7 +53,12 @@ def evidence_of_loading(host: Host, server: Server) -> str:
     if not changed_since_start(host, server, paths):
         return "its files, unchanged since it started"
     if not polls(config):
-        raise Stale("its files changed after it started, and it does not poll them")
+        raise Stale("its files changed after it started, and it polls them rarely or never")
+    # Until it has had time to notice, the last reload in the log may be an earlier one.
+    unnoticed = modified(host, paths) + 2 * _poll_seconds(config) + 0.5 - time.time()
+    if unnoticed > _LONGEST_WAIT:
+        raise Stale("its files have only just changed")
+    time.sleep(max(0, unnoticed))
     log = _log_path(host, server)
     _, begun, latest = (host.read(log) or "").rpartition(_RELOAD_BEGUN)
     if begun and (failure := _RELOAD_FAILED.search(latest)):

@@ -86,5 +86,5 @@ def _edit(host: Host, server: Server, path: str, text: str | None) -> FileEdit:
     if text is None or host.exists(path):
         return FileEdit(path, text)
     like = os.stat(host.real(f"{server.config_dir}/server.xml"))
-    owner = (like.st_uid, like.st_gid) if os.geteuid() == 0 else (None, None)
-    return FileEdit(path, text, *owner, like.st_mode & 0o666)
+    uid, gid = (like.st_uid, like.st_gid) if os.geteuid() == 0 else (None, None)
+    return FileEdit(path, text, uid, gid, like.st_mode & 0o666)
