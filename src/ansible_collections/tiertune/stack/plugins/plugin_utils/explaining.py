@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
+from ..module_utils.model import Observation
 from . import catalogue, values
 from .baseline import Entry
 from .catalogue import Setting
@@ -152,7 +153,7 @@ def _outcome(part: Part, setting: Setting, element: str | None, place: str) -> I
                 yield "Reason", entry.why
     else:
         yield "Value", f"{place}the baseline leaves it alone"
-    seen = dict(observations(part.instance, setting.name)).get(element, {}) if part.instance else {}
+    seen: Observation = dict(observations(part.instance, setting.name)).get(element, {}) if part.instance else {}
     for side in ("stored", "running") if seen else ():
         text = seen.get(side) or seen.get(f"{side}_error") or seen.get("status") or "not set"
         source = seen.get("source" if side == "stored" else "evidence")
