@@ -27,6 +27,7 @@ COMMANDS = {
     "snapshot": "save all that can be read from the hosts, to check or compare later",
     "capture": "show what the readers see, and save it redacted, with the tools' own output, for a bug report",
     "diff": "compare two hosts or two snapshots, or find the odd host out",
+    "bench": "put load on a lab or a URL, measure every tier, and name the bottleneck",
 }
 
 

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import yaml
 
@@ -39,7 +39,7 @@ def environment() -> dict[str, str]:
 
 
 def run(
-    playbook: str, ansible_arguments: Sequence[str], variables: Mapping[str, Any], verbose: int = 0
+    playbook: str, ansible_arguments: Sequence[str], variables: Mapping[str, Any], verbose: int = 0, log: IO[str] | None = None
 ) -> dict[str, Any] | None:
     """The playbook's result document, or None if Ansible stopped before writing one (it has said why)."""
     with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
@@ -53,5 +53,5 @@ def run(
             command.append("-" + "v" * (verbose - 1))
         elif not verbose:
             settings["ANSIBLE_STDOUT_CALLBACK"] = "tiertune.stack.stages"
-        subprocess.run(command, env=settings, stdout=sys.stderr.fileno(), check=False)
+        subprocess.run(command, env=settings, stdout=log or sys.stderr.fileno(), stderr=log, check=False)
         return json.loads(result_file.read_text(encoding="utf-8")) if result_file.exists() else None

@@ -28,6 +28,10 @@ def handle(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
         if request["op"] == "call":  # a product's own operation, such as draining at its balancer
             module = registry.load("products", request["module"])
             return {"result": getattr(module, request["function"])(host, **request["arguments"])}
+        if request["op"] == "measure":
+            from . import meters
+
+            return meters.handle(host, request)
         return _change(host, request)
     except (HostError, OSError) as error:
         return {"error": str(error)}

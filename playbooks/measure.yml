@@ -1,0 +1,34 @@
+---
+# The hosts' side of one load test. `tiertune bench`, `sweep` and `tune` run it; it is of no use alone.
+- name: Measure
+  hosts: all
+  gather_facts: false
+  strategy: ansible.builtin.linear
+  any_errors_fatal: true
+  tasks:
+    - name: Reset the sample application's data
+      ansible.builtin.include_role:
+        name: tiertune.stack.workload
+      vars:
+        workload_reset: true
+      when: tiertune_reset == 'sample' and 'db' in group_names
+
+    - name: Reset the application's data
+      ansible.builtin.include_tasks: "{{ tiertune_reset }}"
+      when: tiertune_reset not in ['', 'sample'] and 'db' in group_names
+
+    - name: Put k6 on the driver
+      ansible.builtin.copy:
+        src: "{{ tiertune_k6_source }}"
+        dest: "{{ tiertune_k6_destination }}"
+        mode: "0755"
+      when: tiertune_k6_source | length > 0 and inventory_hostname == tiertune_generator
+
+    - name: Warm up
+      tiertune.stack.measure:
+        phase: warm
+      when: inventory_hostname == tiertune_generator
+
+    - name: Run the load and watch the hosts
+      tiertune.stack.measure:
+        phase: measure

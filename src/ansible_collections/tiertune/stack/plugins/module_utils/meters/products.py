@@ -1,0 +1,104 @@
+"""What each product says about its own queues."""
+
+from __future__ import annotations
+
+import re
+
+from .. import processes
+from ..java import attach
+from ..products import pgbouncer
+from ..products.httpd import endpoints, server
+from ..products.postgresql import clusters, sql
+from .meter import Figures, Meter
+
+_DATABASE_COUNTERS = """
+SELECT json_build_object(
+  'transactions', sum(xact_commit + xact_rollback), 'rows_written', sum(tup_inserted + tup_updated + tup_deleted),
+  'blocks_hit', sum(blks_hit), 'blocks_read', sum(blks_read), 'deadlocks', sum(deadlocks),
+  'log_bytes', CASE WHEN pg_is_in_recovery() THEN 0 ELSE pg_current_wal_lsn() - '0/0' END)
+FROM pg_stat_database
+"""
+_DATABASE_GAUGES = """
+SELECT json_build_object(
+  'connections', count(*), 'busy', count(*) FILTER (WHERE state <> 'idle'),
+  'lock_waiters', count(*) FILTER (WHERE wait_event_type = 'Lock'),
+  'log_waiters', count(*) FILTER (WHERE lower(wait_event) IN ('walwrite', 'walsync', 'walwritelock', 'syncrep')))
+FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()
+"""
+
+
+class HttpdMeter(Meter):
+    kind = "httpd"
+
+    def gauges(self) -> Figures:
+        page = endpoints.page(server.named(self.host, self.name).config, "server-status", "?auto", "Scoreboard:")[1]
+        fields = dict(re.findall(r"^(\w+): (.*)$", page, re.MULTILINE))
+        # One of the busy workers is answering us. The scoreboard has a place for each that may be started.
+        return {"busy_workers": int(fields["BusyWorkers"]), "workers": len(fields["Scoreboard"].strip().replace(" ", ""))}
+
+
+class JvmMeter(Meter):
+    """Threads' stacks show the pool's queue on any WebSphere, with no monitoring feature to slow it down."""
+
+    kind = "jvm"
+
+    def counters(self) -> Figures:
+        counters = self._counters()
+        pauses = sum(value for name, value in counters.items() if re.fullmatch(r"sun\.gc\.collector\.\d\.time", name))
+        return {"gc_pause": pauses / counters["sun.os.hrt.frequency"]} if "sun.os.hrt.frequency" in counters else {}
+
+    def gauges(self) -> Figures:
+        spaces = (v for name, v in self._counters().items() if re.fullmatch(r"sun\.gc\.generation\.[01].*\.used", name))
+        return {"heap_mb": sum(spaces) / 2**20, **thread_states(self._ask("Thread.print"))}
+
+    def _counters(self) -> dict[str, int]:
+        return {name: int(value) for name, value in re.findall(r"^(\S+)=(\d+)$", self._ask("PerfCounter.print"), re.M)}
+
+    def _ask(self, command: str) -> str:
+        return attach.ask(self.host, self.pid, processes.argv(self.host, self.pid), ("jcmd", command))[0]
+
+
+def thread_states(dump: str) -> Figures:
+    stacks = [stack for stack in dump.split("\n\n") if stack.startswith(('"Default Executor', '"WebContainer'))]
+    return {
+        "threads": len(stacks),
+        "busy_threads": sum("com.ibm.ws.webcontainer.servlet" in stack for stack in stacks),
+        "pool_waiters": sum("j2c.FreePool.queueRequest" in stack for stack in stacks),
+        "in_database": sum("com.ibm.ws.rsadapter.jdbc.WSJdbc" in stack and "j2c.FreePool" not in stack for stack in stacks),
+    }
+
+
+class PostgresqlMeter(Meter):
+    kind = "database"
+
+    def counters(self) -> Figures:
+        return dict(sql.value(self.host, clusters.named(self.host, self.name), _DATABASE_COUNTERS))
+
+    def gauges(self) -> Figures:
+        return dict(sql.value(self.host, clusters.named(self.host, self.name), _DATABASE_GAUGES))
+
+
+class PgbouncerMeter(Meter):
+    kind = "gateway"
+
+    def counters(self) -> Figures:
+        # Microseconds waited, a second, is the mean length of the queue.
+        totals = self._sums("SHOW STATS", "total_query_count", "total_wait_time")
+        return {"statements": totals[0], "waiting_clients": totals[1] / 1e6}
+
+    def gauges(self) -> Figures:
+        active, waiting, busy = self._sums("SHOW POOLS", "cl_active", "cl_waiting", "sv_active")
+        return {"clients": active + waiting, "busy_servers": busy}
+
+    def _sums(self, command: str, *columns: str) -> list[int]:
+        rows = pgbouncer.console(self.host, pgbouncer.named(self.host, self.name), command)
+        return [sum(int(row[column]) for row in rows if row["database"] != "pgbouncer") for column in columns]
+
+
+METERS: dict[str, type[Meter]] = {
+    "httpd": HttpdMeter,
+    "liberty": JvmMeter,
+    "websphere": JvmMeter,
+    "postgresql": PostgresqlMeter,
+    "pgbouncer": PgbouncerMeter,
+}

@@ -1,0 +1,76 @@
+"""tiertune bench"""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+from dataclasses import replace
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import result
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune.experiments import arguments as shared
+from tiertune.experiments import load as loads
+from tiertune.experiments import stack, steps, text
+from tiertune.experiments.measurement import Measurement, meets
+from tiertune.lab.programs import stage
+from tiertune.lab.state import Lab
+
+FIRST_RATE = 100
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_arguments(parser)
+    parser.add_argument("--p95", type=shared.positive, metavar="MS", help="the latency objective; missing it exits 2")
+    parser.add_argument("--steps", action="store_true", help="find the highest rate within --p95, from --rate upwards")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    load = loads.from_arguments(arguments)
+    shared.prepare(arguments)
+    if arguments.steps and not arguments.p95:
+        raise TiertuneError("--steps needs the latency objective: give --p95 MS")
+    measure = _measurer(arguments)
+    if arguments.steps:
+        found, lines = _climb(measure, load, arguments.p95)
+    else:
+        stage(f"Warm up, then measure: {load}")
+        found = measure(load, stack.UNKNOWN)
+        lines = text.measurement_lines(found)
+    shared.emit({"command": "bench", **found, "p95_objective_ms": arguments.p95}, lines, arguments, arguments.output)
+    if not found["throughput"]:
+        raise TiertuneError("no request succeeded")
+    return result.CLEAN if meets(found, arguments.p95) else result.FINDINGS
+
+
+def _measurer(arguments: argparse.Namespace) -> Callable[[loads.Load, int], Measurement]:
+    """A URL without an inventory is not the lab's, unless it is the lab's own front door."""
+    if arguments.url and not arguments.inventory:
+        door = Lab.named(arguments.name).url_file
+        origin = "/".join(door.read_text(encoding="utf-8").strip().split("/")[:3]) if door.exists() else None
+        if origin is None or not f"{arguments.url}/".startswith(f"{origin}/"):
+            return lambda load, patience: stack.measure_url(arguments.url, load, patience)
+    system = stack.Stack(arguments)
+    stage(f"Check the settings in force on {len(system.fleet.selected)} hosts")
+    checked = system.check()
+    return lambda load, patience: system.measure(load, checked, patience)
+
+
+def _climb(
+    measure: Callable[[loads.Load, int], Measurement], load: loads.Load, p95: float
+) -> tuple[Measurement, list[str]]:
+    patience = [stack.UNKNOWN]
+
+    def step(rate: int) -> Measurement:
+        found = measure(replace(load, rate=rate), patience.pop() if patience else stack.WARM)
+        stage(f"{rate} a second: {text.brief(found)}")
+        if not found["throughput"]:
+            raise TiertuneError(f"no request succeeded: {'; '.join(found['notes'])}")
+        return found
+
+    climbed = steps.climb(step, load.rate or FIRST_RATE, p95)
+    best = steps.knee(climbed, p95)
+    rows = [["RATE", "OBJECTIVE", "RESULT"]]
+    rows += [[str(one["load"]["rate"]), "met" if meets(one, p95) else "missed", text.brief(one)] for one in climbed]
+    verdict = f"{best['load']['rate']} a second is the highest rate" if best else "No rate was"
+    found = {**(best or climbed[0]), "steps": climbed, "highest_rate": best["load"]["rate"] if best else None}
+    return found, [*text.table(rows), "", f"{verdict} within a p95 of {p95:g} ms.", *text.measurement_lines(found)]

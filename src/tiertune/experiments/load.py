@@ -1,0 +1,109 @@
+"""What load to apply. The same names serve as options and as an experiment file's `load` fields."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from dataclasses import asdict, dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import Origin, TiertuneError, nearest
+from ansible_collections.tiertune.stack.plugins.plugin_utils.textfile import MEGABYTE, read_text
+from tiertune.workload import SOURCE
+from tiertune.workload.client import application_root
+
+MIXES = ("trading", "read-heavy", "batch")
+CLOSED_USERS = 32
+OPEN_USERS = 200
+_SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+
+
+def _field(default: Any, about: str, low: float = 0, high: float = 0) -> Any:
+    return field(default=default, metadata={"about": about, "range": (low, high)})
+
+
+@dataclass(frozen=True)
+class Load:
+    duration: int = _field(20, "seconds to measure", 1, 3600)
+    warm_up: int = _field(60, "the most seconds to warm up; it ends sooner once steady", 0, 1800)
+    users: int = _field(0, f"users at once ({CLOSED_USERS}); with a rate, the most that serve it ({OPEN_USERS})", 1, 10_000)
+    rate: int = _field(0, "iterations to start each second, however slow the answers", 1, 100_000)
+    think: float = _field(0.0, "a user's mean pause between iterations, in seconds", 0, 60)
+    keep_alive: bool = _field(True, "whether users reuse their connections")
+    tls: bool = _field(False, "use the lab's HTTPS port")
+    script: str = _field("", "your own k6 script, which finds the URL in __ENV.BASE_URL")
+    mix: str = _field("trading", f"for the sample application: {', '.join(MIXES)}")
+    traded_shares: int = _field(1000, "how many shares are traded; few make rows contended", 1, 1000)
+    batch_rows: int = _field(1000, "rows that each batch job writes", 1, 100_000)
+    commit_interval: int = _field(1000, "rows between a batch job's commits", 1, 100_000)
+    logged: bool = _field(True, "whether a batch job's table is logged")
+
+    def changed(self, name: str, text: str, origin: Origin | None = None, folder: Path = Path()) -> Load:
+        known = {one.name: one for one in fields(self)}
+        if name not in known:
+            raise TiertuneError(f"a load has no field {name}{nearest(name, known)}", origin)
+        try:
+            value = _converted(text.strip(), known[name].default, *known[name].metadata["range"])
+        except ValueError as error:
+            raise TiertuneError(f"{name} must be {error}, not {text}", origin) from error
+        if name == "mix" and value not in MIXES:
+            raise TiertuneError(f"mix must be one of {', '.join(MIXES)}, not {text}", origin)
+        if name == "script":
+            value = str((folder / value).absolute())
+            read_text(value, MEGABYTE)
+        return replace(self, **{name: value})
+
+    def job(self, url: str, program: str, patience: int, local: bool, self_signed: bool = False) -> dict[str, Any]:
+        """What module_utils/meters/k6.py runs."""
+        if self.rate and self.think:
+            raise TiertuneError("think time is for users without a rate; give one or the other")
+        files = {"harness.js": Path(__file__).with_name("harness.js").read_text(encoding="utf-8")}
+        if self.script and local:  # left where it is, so that it finds its own imports and data
+            place = json.dumps(self.script)
+            files["script.js"] = f"export * from {place};\nexport {{ default }} from {place};\n"
+        else:
+            files["script.js"] = read_text(self.script or SOURCE / "load.js", MEGABYTE)
+        settings = {**asdict(self), "users": self.user_count, "self_signed": self_signed}
+        settings["url"] = url if self.script else application_root(url)
+        return {"program": program, "files": files, "settings": settings, "warm_up": self.warm_up, "patience": patience}
+
+    @property
+    def user_count(self) -> int:
+        return self.users or (OPEN_USERS if self.rate else CLOSED_USERS)
+
+    def __str__(self) -> str:
+        shape = f"{self.rate} a second" if self.rate else f"{self.user_count} users"
+        pause = f" with {self.think:g} s think time" if self.think else ""
+        return f"{Path(self.script).name or self.mix}, {shape}{pause}, {self.duration} s"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the load")
+    group.add_argument("--url", help="where to send it; without this, the lab's front door")
+    for one in fields(Load):
+        default = str(one.default).lower() if one.default or isinstance(one.default, bool) else ""
+        metavar = {bool: "on|off", str: one.name.upper()}.get(type(one.default), "N")
+        about = one.metadata["about"] + (f" ({default})" if default else "")
+        group.add_argument(f"--{one.name.replace('_', '-')}", metavar=metavar, help=about)
+
+
+def from_arguments(arguments: argparse.Namespace, base: Load | None = None) -> Load:
+    load = base or Load()
+    for one in fields(Load):
+        if (text := getattr(arguments, one.name)) is not None:
+            load = load.changed(one.name, text)
+    return load
+
+
+def _converted(text: str, default: Any, low: float, high: float) -> Any:
+    if isinstance(default, bool):
+        if text.lower() not in _SWITCHES:
+            raise ValueError("on or off")
+        return _SWITCHES[text.lower()]
+    if isinstance(default, str):
+        return text
+    digits = text if isinstance(default, int) else text.replace(".", "", 1)
+    if not digits.isdecimal() or not low <= float(text) <= high:
+        raise ValueError(f"a {'whole ' if isinstance(default, int) else ''}number from {low} to {high}")
+    return type(default)(text)

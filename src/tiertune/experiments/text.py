@@ -1,0 +1,68 @@
+"""Measurements, for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils.reports._text import printable
+from tiertune.experiments.measurement import Measurement
+
+_PRODUCT_LINES = {
+    "httpd": "{busy_workers:.1f} of {workers:.0f} workers busy",
+    "jvm": "GC {gc_pause:.1%}, heap {heap_mb:.0f} MB; {busy_threads:.1f} of {threads:.0f} threads busy, "
+    "{in_database:.1f} in the database, {pool_waiters:.1f} waiting for the pool",
+    "gateway": "{clients:.0f} clients on {busy_servers:.1f} busy connections, {waiting_clients:.1f} waiting; "
+    "{statements:.0f} statements/s",
+    "database": "{transactions:.0f} transactions/s, cache hits {hit_share:.1%}, log {log_kb:.0f} kB/s; {busy:.1f} of "
+    "{connections:.0f} sessions busy, {lock_waiters:.1f} waiting for locks, {log_waiters:.1f} for the log",
+}
+
+
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]
+
+
+def joined(lines: Sequence[str]) -> str:
+    return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def brief(found: Measurement) -> str:
+    trouble = "".join(f", {found[name]} {name}" for name in ("errors", "dropped") if found[name])
+    return f"{found['throughput']:.1f}/s, p95 {found['p95_ms']:.0f} ms{trouble}; limit: {found['bottleneck']}"
+
+
+def measurement_lines(found: Measurement) -> list[str]:
+    lines = [
+        f"{found['throughput']:.1f} requests/s; {found['errors']} errors and {found['dropped']} dropped "
+        f"of {found['requests'] + found['dropped']}",
+        f"Latency in ms: median {found['p50_ms']:.1f}, p95 {found['p95_ms']:.1f}, p99 {found['p99_ms']:.1f}, "
+        f"most {found['max_ms']:.0f}; connecting adds {found['connect_ms']:.1f} on average",
+    ]
+    if found["tiers"]:
+        lines += ["", *table(tier_rows(found)), "", *table(product_rows(found))]
+    first, *others = found["bottlenecks"]
+    lines += ["", f"Bottleneck: {first['name']}: {first['evidence']}"]
+    lines += [f"Also: {limit['name']}: {limit['evidence']}" for limit in others]
+    return lines + [f"Note: {note}" for note in found["notes"]]
+
+
+def tier_rows(found: Measurement) -> list[list[str]]:
+    columns = {"cpu_ms": ".2f", "cpu": ".2f", "memory_mb": ".0f", "major_faults": ".1f"}
+    columns |= {"retransmits": ".1f", "overflows": ".1f"}
+    heading = ["TIER", "CPU MS/REQUEST", "CPUS", "MEMORY MB", "PAGE-INS/S", "RETRANSMITS/S", "OVERFLOWS/S"]
+    tiers = found["tiers"].items()
+    return [heading, *([tier, *(format(one[name], how) for name, how in columns.items())] for tier, one in tiers)]
+
+
+def product_rows(found: Measurement) -> list[list[str]]:
+    rows = []
+    for meter in found["meters"]:
+        figures = {"gc_pause": float("nan"), **meter["figures"]}
+        if meter["kind"] == "database":
+            blocks = figures["blocks_hit"] + figures["blocks_read"]
+            figures["hit_share"] = figures["blocks_hit"] / blocks if blocks else float("nan")
+            figures["log_kb"] = figures["log_bytes"] / 1024
+        if meter["kind"] in _PRODUCT_LINES:
+            rows.append([f"{meter['host']}/{meter['name']}", _PRODUCT_LINES[meter["kind"]].format(**figures)])
+    return rows
