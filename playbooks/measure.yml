@@ -11,18 +11,18 @@
         name: tiertune.stack.workload
       vars:
         workload_reset: true
-      when: tiertune_reset == 'sample' and 'db' in group_names
+      when: tiertune_reset | default('') == 'sample' and 'db' in group_names
 
     - name: Reset the application's data
       ansible.builtin.include_tasks: "{{ tiertune_reset }}"
-      when: tiertune_reset not in ['', 'sample'] and 'db' in group_names
+      when: tiertune_reset | default('sample') != 'sample' and 'db' in group_names
 
     - name: Put k6 on the driver
       ansible.builtin.copy:
         src: "{{ tiertune_k6_source }}"
         dest: "{{ tiertune_k6_destination }}"
         mode: "0755"
-      when: tiertune_k6_source | length > 0 and inventory_hostname == tiertune_generator
+      when: tiertune_k6_source is defined and inventory_hostname == tiertune_generator
 
     - name: Warm up
       tiertune.stack.measure:

@@ -28,6 +28,9 @@ COMMANDS = {
     "capture": "show what the readers see, and save it redacted, with the tools' own output, for a bug report",
     "diff": "compare two hosts or two snapshots, or find the odd host out",
     "bench": "put load on a lab or a URL, measure every tier, and name the bottleneck",
+    "sweep": "vary one thing, in interleaved trials with confidence intervals",
+    "tune": "search several settings, confirm the winner, and write it as a baseline",
+    "compare": "exit 2 if the second baseline, or set of results, performs worse",
 }
 
 

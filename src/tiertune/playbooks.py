@@ -39,7 +39,11 @@ def environment() -> dict[str, str]:
 
 
 def run(
-    playbook: str, ansible_arguments: Sequence[str], variables: Mapping[str, Any], verbose: int = 0, log: IO[str] | None = None
+    playbook: str,
+    ansible_arguments: Sequence[str],
+    variables: Mapping[str, Any],
+    verbose: int = 0,
+    log: IO[str] | None = None,
 ) -> dict[str, Any] | None:
     """The playbook's result document, or None if Ansible stopped before writing one (it has said why)."""
     with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:

@@ -31,7 +31,9 @@ def diagnose(found: Found) -> list[Limit]:
     if not found["meters"]:
         return [Limit("unknown", "no host was watched")]
     if found["dropped"]:
-        return [Limit("load generator", f"it dropped {found['dropped']} requests for want of free users: raise --users")]
+        return [
+            Limit("load generator", f"it dropped {found['dropped']} requests for want of free users: raise --users")
+        ]
     return [Limit("none", "no queue formed and no CPU was full, so the offered load set the pace")]
 
 
@@ -61,7 +63,10 @@ def _heap(found: Found) -> Iterator[Limit]:
 
 def _database(found: Found) -> Iterator[Limit]:
     busy = _sum(found, "database", "busy")
-    for name, figure, what in (("database locks", "lock_waiters", "a lock"), ("database log", "log_waiters", "the log")):
+    for name, figure, what in (
+        ("database locks", "lock_waiters", "a lock"),
+        ("database log", "log_waiters", "the log"),
+    ):
         waiting = _sum(found, "database", figure)
         # Half a session is enough where it is the only one, as in a batch job.
         if _queues(waiting, busy) or (waiting >= 0.5 * busy >= 0.4):
@@ -90,7 +95,9 @@ def _workers(found: Found) -> Iterator[Limit]:
         yield Limit("threads", f"{busy:.1f} of the clones' {threads:.1f} threads were at work")
     for place, figures in _each(found, "httpd"):
         if figures["busy_workers"] >= FULL * figures["workers"]:
-            yield Limit("web workers", f"{figures['busy_workers']:.1f} of {figures['workers']:.0f} were busy on {place}")
+            yield Limit(
+                "web workers", f"{figures['busy_workers']:.1f} of {figures['workers']:.0f} were busy on {place}"
+            )
 
 
 def _cpu(found: Found) -> Iterator[Limit]:

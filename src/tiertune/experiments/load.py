@@ -27,7 +27,9 @@ def _field(default: Any, about: str, low: float = 0, high: float = 0) -> Any:
 class Load:
     duration: int = _field(20, "seconds to measure", 1, 3600)
     warm_up: int = _field(60, "the most seconds to warm up; it ends sooner once steady", 0, 1800)
-    users: int = _field(0, f"users at once ({CLOSED_USERS}); with a rate, the most that serve it ({OPEN_USERS})", 1, 10_000)
+    users: int = _field(
+        0, f"users at once ({CLOSED_USERS}); with a rate, the most that serve it ({OPEN_USERS})", 1, 10_000
+    )
     rate: int = _field(0, "iterations to start each second, however slow the answers", 1, 100_000)
     think: float = _field(0.0, "a user's mean pause between iterations, in seconds", 0, 60)
     keep_alive: bool = _field(True, "whether users reuse their connections")

@@ -48,7 +48,9 @@ class Stack:
         return offline.load_fleet(self.arguments)
 
     def require_test_system(self) -> None:
-        unmarked = [host for host in self.fleet.selected if self.fleet.specs[host].options.get("test_system") is not True]
+        unmarked = [
+            host for host in self.fleet.selected if self.fleet.specs[host].options.get("test_system") is not True
+        ]
         if self.lab is None and unmarked:
             raise TiertuneError(
                 "this restarts servers without draining and resets their data, so it runs only on labs and test "
@@ -57,7 +59,9 @@ class Stack:
 
     def own_baseline(self) -> str:
         """The one that -b or the inventory names, as a shipped name or a full path."""
-        found = {self.fleet.baselines[host].files[-1]: host for host in self.fleet.selected if host in self.fleet.baselines}
+        found = {
+            self.fleet.baselines[host].files[-1]: host for host in self.fleet.selected if host in self.fleet.baselines
+        }
         if len(found) != 1:
             raise TiertuneError("these hosts do not share one baseline; give the starting one with -b")
         ((file, host),) = found.items()
@@ -101,7 +105,7 @@ class Stack:
             Path(folder, "job.json").write_text(json.dumps(job), encoding="utf-8")
             given = {"job": folder, "reset": reset, "generator": driver or next(iter(specs))}
             given |= {"k6_source": source, "k6_destination": program}
-            _, said = self._run("measure", {f"tiertune_{name}": value for name, value in given.items()})
+            _, said = self._run("measure", {f"tiertune_{name}": value for name, value in given.items() if value})
             answers = [json.loads(path.read_bytes()) for path in sorted(Path(folder).glob("*-*.json"))]
         if sum("meters" in answer for answer in answers) < len(specs):
             raise TiertuneError(f"the load test failed: {said}")

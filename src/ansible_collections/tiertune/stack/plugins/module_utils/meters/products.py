@@ -34,7 +34,10 @@ class HttpdMeter(Meter):
         page = endpoints.page(server.named(self.host, self.name).config, "server-status", "?auto", "Scoreboard:")[1]
         fields = dict(re.findall(r"^(\w+): (.*)$", page, re.MULTILINE))
         # One of the busy workers is answering us. The scoreboard has a place for each that may be started.
-        return {"busy_workers": int(fields["BusyWorkers"]), "workers": len(fields["Scoreboard"].strip().replace(" ", ""))}
+        return {
+            "busy_workers": int(fields["BusyWorkers"]),
+            "workers": len(fields["Scoreboard"].strip().replace(" ", "")),
+        }
 
 
 class JvmMeter(Meter):
@@ -64,7 +67,9 @@ def thread_states(dump: str) -> Figures:
         "threads": len(stacks),
         "busy_threads": sum("com.ibm.ws.webcontainer.servlet" in stack for stack in stacks),
         "pool_waiters": sum("j2c.FreePool.queueRequest" in stack for stack in stacks),
-        "in_database": sum("com.ibm.ws.rsadapter.jdbc.WSJdbc" in stack and "j2c.FreePool" not in stack for stack in stacks),
+        "in_database": sum(
+            "com.ibm.ws.rsadapter.jdbc.WSJdbc" in stack and "j2c.FreePool" not in stack for stack in stacks
+        ),
     }
 
 

@@ -1,0 +1,13 @@
+---
+format: 1
+description: A bad starting point on purpose, for trying `tiertune tune`.
+extends: oltp
+
+web:
+  httpd: {KeepAlive: "Off"}
+app:
+  jvm: {Xmx: 96m, Xms: 96m}
+  liberty:
+    connectionManager.maxPoolSize: 1
+    connectionManager.minPoolSize: 0
+    dataSource.statementCacheSize: 0

@@ -1,0 +1,10 @@
+---
+format: 1
+title: A gateway against direct connections
+published: IBM's Db2 Connect study found that the gateway cost the trading application 6% to 8% of its throughput.
+with: {baseline: oltp, duration: 10}
+arms:
+  direct: {topology: topologies/one-clone.yml}
+  # PgBouncer before 1.21 cannot keep prepared statements, so this arm shows that part of the cost alone.
+  direct, unprepared: {topology: topologies/one-clone.yml, liberty.properties.postgresql.prepareThreshold: 0}
+  gateway: {topology: topologies/one-clone-gateway.yml}

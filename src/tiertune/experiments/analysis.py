@@ -1,0 +1,110 @@
+"""From trials to each arm's figures, and its ratios to the first arm."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from statistics import fmean
+from typing import Any
+
+from tiertune.experiments import statistics, text
+from tiertune.experiments.definition import OBJECTIVES
+from tiertune.experiments.measurement import TOLERATED_FAILURES, Measurement, failed_share
+from tiertune.experiments.statistics import MIN_PAIRS, Interval
+
+SCHEMA = 1
+TITLES = {"throughput": "requests/s", "p95_ms": "p95 ms", "cpu_ms": "CPU ms/request"}
+TOO_FEW = "too few trials succeeded"
+FAILING = "requests fail"
+
+
+def summarise(names: Sequence[str], trials: Sequence[Mapping[str, Any]], objective: str) -> dict[str, Any]:
+    rounds = {
+        name: {
+            trial["round"]: trial["measurement"] for trial in trials if trial["arm"] == name and trial["measurement"]
+        }
+        for name in names
+    }
+    arms = []
+    for name in names:
+        arm = _figures(list(rounds[name].values()))
+        arm["failures"] = [trial["failure"] for trial in trials if trial["arm"] == name and not trial["measurement"]]
+        arm["ratios"], arm["verdict"] = {}, "reference"
+        if name != names[0]:
+            pairs = [
+                (rounds[names[0]][turn], found) for turn, found in rounds[name].items() if turn in rounds[names[0]]
+            ]
+            arm["ratios"] = ratios(pairs, len(names) - 1)
+            arm["verdict"] = _verdict(arm, OBJECTIVES[objective])
+        arms.append({"name": name, **arm})
+    notes = Counter(note for by_round in rounds.values() for found in by_round.values() for note in _kinds(found))
+    return {
+        "objective": objective,
+        "arms": arms,
+        "notes": [f"{note} ({n} of {len(trials)} trials)" for note, n in notes.items()],
+    }
+
+
+def ratios(pairs: Sequence[tuple[Measurement, Measurement]], comparisons: int) -> dict[str, dict[str, float]]:
+    found = {}
+    for figure in TITLES:
+        usable = [(before[figure], after[figure]) for before, after in pairs if before[figure] and after[figure]]
+        if len(usable) >= MIN_PAIRS:
+            found[figure] = asdict(statistics.paired_ratio(usable, comparisons))
+    return found
+
+
+def lines(summary: Mapping[str, Any]) -> list[str]:
+    reference, figure = summary["arms"][0]["name"], OBJECTIVES[summary["objective"]]
+    failures = [f"{arm['name']} failed: {why}" for arm in summary["arms"] for why in dict.fromkeys(arm["failures"])]
+    return [
+        *text.table(rows(summary)),
+        "",
+        f"Brackets are 95% confidence intervals. The ratio is of {TITLES[figure]} to {reference}'s in the same round.",
+        *failures,
+        *(f"Note: {note}" for note in summary["notes"]),
+    ]
+
+
+def rows(summary: Mapping[str, Any]) -> list[list[str]]:
+    table = [["ARM", "TRIALS", *(title.upper() for title in TITLES.values()), "FAILED", "LIMIT", "RATIO", "VERDICT"]]
+    for arm in summary["arms"]:
+        ratio = arm["ratios"].get(OBJECTIVES[summary["objective"]])
+        figures = [_shown(arm[figure]) for figure in TITLES]
+        rest = [f"{arm['failed_share']:.1%}", arm["bottleneck"], str(Interval(**ratio)) if ratio else "-"]
+        table.append([arm["name"], str(arm["trials"]), *figures, *rest, arm["verdict"]])
+    return table
+
+
+def _figures(found: list[Measurement]) -> dict[str, Any]:
+    arm: dict[str, Any] = {"trials": len(found)}
+    for figure in TITLES:
+        values = [one[figure] for one in found if one[figure]]
+        arm[figure] = {**asdict(statistics.mean(values)), "trials": values} if len(values) > 1 else None
+    arm["failed_share"] = fmean(map(failed_share, found)) if found else 1.0
+    arm["bottleneck"] = Counter(one["bottleneck"] for one in found).most_common(1)[0][0] if found else "-"
+    tiers = dict.fromkeys(tier for one in found for tier in one["tiers"])
+    arm["cpu_by_tier"] = {t: fmean(one["tiers"][t]["cpu_ms"] for one in found if t in one["tiers"]) for t in tiers}
+    return arm
+
+
+def _verdict(arm: Mapping[str, Any], figure: str) -> str:
+    if figure not in arm["ratios"]:
+        return TOO_FEW
+    if arm["failed_share"] > TOLERATED_FAILURES:
+        return FAILING
+    return Interval(**arm["ratios"][figure]).verdict(figure == "throughput")
+
+
+def _kinds(found: Measurement) -> set[str]:
+    """A trial's notes, without the figures that make each one different."""
+    general = {"other work": "other work took much of this machine, so trust no figure", "k6 said": "k6 logged errors"}
+    return {next((said for start, said in general.items() if note.startswith(start)), note) for note in found["notes"]}
+
+
+def _shown(interval: Mapping[str, float] | None) -> str:
+    if interval is None:
+        return "-"
+    digits = 0 if interval["value"] >= 100 else 1 if interval["value"] >= 10 else 2
+    return "{value:.{0}f} ({low:.{0}f} to {high:.{0}f})".format(digits, **interval)

@@ -1,0 +1,102 @@
+"""The settings that `tune` may turn, the values that it tries, and which bottleneck points to which."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue, values
+from ansible_collections.tiertune.stack.plugins.plugin_utils.catalogue import WAITING, Setting
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.wanted import same
+from tiertune.experiments import variants
+from tiertune.experiments.definition import Arm
+
+_CPU = ("machine", "web CPU", "app CPU", "db CPU")
+
+
+@dataclass(frozen=True)
+class Knob:
+    name: str  # LAYER.SETTING; several that move together are joined by +
+    ladder: tuple[str, ...]  # from least to most
+    guess: str  # what to try first, if the setting is below it
+    limits: tuple[str, ...] = ()  # the bottlenecks that point to it
+
+    @property
+    def settings(self) -> list[str]:
+        return self.name.split("+")
+
+    @property
+    def layer(self) -> str:
+        return variants.split(self.settings[0])[0].partition("[")[0]
+
+    @property
+    def setting(self) -> Setting:
+        return catalogue.layer(self.layer).setting(variants.split(self.settings[0])[1])
+
+    def rung(self, value: str | None) -> int:
+        """Where a value lies on the ladder: its own rung, or else the nearest."""
+        equal = [index for index, rung in enumerate(self.ladder) if same(self.setting, rung, value)]
+        if equal or value is None:
+            return equal[0] if equal else 0
+        try:
+            here, *rungs = (values.meaning(self.setting, text) for text in (value, *self.ladder))
+        except values.BadValue:
+            return 0
+        numbers = {index: rung for index, rung in enumerate(rungs) if isinstance(rung, Fraction)}
+        if not isinstance(here, Fraction) or not numbers:
+            return len(rungs) - 1 if here == float("inf") else 0
+        return min(numbers, key=lambda index: abs(numbers[index] - here))
+
+    def interrupts(self, old: int, new: int) -> bool:
+        needs = self.setting.lowering_needs if new < old and self.setting.lowering_needs else self.setting.needs
+        return new != old and needs in WAITING
+
+
+def _knob(name: str, ladder: str, guess: str, *limits: str) -> Knob:
+    return Knob(name, tuple(ladder.split()), guess, limits)
+
+
+USUAL = (
+    _knob("liberty.connectionManager.maxPoolSize", "1 2 5 10 20 40 80", "20", "pool", "database locks"),
+    _knob("liberty.dataSource.statementCacheSize", "0 10 30 60 120", "60", "pool", *_CPU),
+    _knob("liberty.executor.coreThreads", "4 8 16 32 64", "16", "threads"),
+    _knob("liberty.httpOptions.keepAliveEnabled", "false true", "true", *_CPU),
+    _knob("jvm.Xmx+jvm.Xms", "48m 64m 128m 256m 512m 768m 1g 2g 4g 8g", "512m", "heap", "memory"),
+    _knob("httpd.KeepAlive", "Off On", "On", "web workers", "listen backlog", *_CPU),
+    _knob("httpd.MaxKeepAliveRequests", "10 100 1000 10000", "100", *_CPU),
+    _knob("httpd.MaxRequestWorkers", "25 50 100 200 400 800", "200", "web workers", "listen backlog"),
+    _knob("httpd.ListenBacklog", "128 511 1024 4096", "1024", "listen backlog"),
+    _knob("pgbouncer.default_pool_size", "2 5 10 20 40 80", "20", "gateway", "database locks"),
+    _knob("postgresql.shared_buffers", "32MB 128MB 256MB 512MB 1GB 4GB", "128MB", "db CPU", "memory"),
+    _knob("postgresql.commit_delay", "0 100 500 2000", "0", "database log"),
+    _knob("postgresql.max_wal_size", "256MB 1GB 2GB 8GB", "1GB", "database log"),
+)
+
+
+def chosen(requests: Sequence[str]) -> list[Knob]:
+    """From --search: LAYER.SETTING=A,B,C, or the name alone of one of the usual ones."""
+    knobs = []
+    for request in requests:
+        name, _, listed = request.partition("=")
+        usual = next((knob for knob in USUAL if name == knob.name or name in knob.settings), None)
+        if not listed and usual is None:
+            raise TiertuneError(f"give the values to try, from least to most: --search {name}=A,B,C")
+        ladder = tuple(value.strip() for value in listed.split(","))
+        spelled = [Arm().changed(name, value).settings for value in ladder] if listed else []
+        if listed and not spelled[0]:
+            raise TiertuneError(f"tune searches settings, and {name} is not LAYER.SETTING")
+        knobs.append(Knob("+".join(spelled[0]), ladder, ladder[0]) if spelled or usual is None else usual)
+        setting = knobs[-1].setting
+        if setting.risk and any(
+            not setting.risky or any(same(setting, v, bad) for bad in setting.risky) for v in ladder
+        ):
+            raise TiertuneError(f"tune never tries {name}, which needs an opt-in: {setting.risk} Use sweep for it")
+    return knobs
+
+
+def running_value(knob: Knob, in_force: Mapping[str, Mapping[str, list[str]]]) -> str | None:
+    """The commonest among the instances, or the product's default where the baseline is silent."""
+    places = in_force.get(knob.settings[0])
+    return max(places, key=lambda value: len(places[value])) if places else knob.setting.default

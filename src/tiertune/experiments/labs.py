@@ -1,0 +1,58 @@
+"""Labs of an experiment's own. Each topology gets one, side by side, so that their trials can still alternate."""
+
+from __future__ import annotations
+
+import argparse
+import copy
+import hashlib
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune.experiments.definition import Arm
+from tiertune.experiments.stack import Stack
+from tiertune.lab import hosts, topology
+from tiertune.lab.programs import stage
+from tiertune.lab.state import Lab
+
+
+def topology_of(arm: Arm, arguments: argparse.Namespace) -> dict[str, Any]:
+    """The arm's own, or else the lab's, with the arm's changes to its application hosts."""
+    if arguments.inventory or arguments.url:
+        raise TiertuneError("this experiment builds its own labs, so it does not go with -i or --url")
+    record = None if arm.topology else Lab.named(arguments.name).record()
+    found = copy.deepcopy(record.topology if record else topology.load(arm.topology or topology.DEFAULT))
+    for pool in found["hosts"].values():
+        if "app" in pool["groups"]:
+            pool.update(arm.hosts)
+    if arm.java_home:
+        found["vars"]["liberty_java_home"] = arm.java_home
+    return dict(found)
+
+
+@contextmanager
+def built(wanted: dict[str, Any], change: str, arguments: argparse.Namespace) -> Iterator[Stack]:
+    # The same name after a crash, so that a resumed run takes its labs over and removes them.
+    name = "trial-" + hashlib.sha256(json.dumps([change, wanted], sort_keys=True).encode()).hexdigest()[:8]
+    lab = Lab.named(name)
+    stage(f"Build the lab {name}: {', '.join(topology.host_names(wanted))}")
+    try:
+        with tempfile.NamedTemporaryFile("w", suffix=".yml") as file:
+            Path(file.name).write_text(yaml.safe_dump(wanted), encoding="utf-8")
+            command = [sys.executable, "-m", "tiertune", "up", file.name, f"--name={name}"]
+            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+        if done.returncode == 1:
+            raise TiertuneError(f"could not build the lab:\n{(done.stderr + done.stdout)[-3000:]}")
+        yield Stack(argparse.Namespace(**{**vars(arguments), "name": name, "limit": None}))
+    finally:
+        if lab.folder.exists():
+            stage(f"Remove the lab {name}")
+            hosts.destroy(lab)

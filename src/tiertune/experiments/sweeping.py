@@ -1,0 +1,77 @@
+"""Measures an experiment's arms in turn, round after round."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from statistics import fmean
+from typing import Any
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune.experiments import analysis, labs, store, text, trials, variants
+from tiertune.experiments.definition import Arm, Experiment
+from tiertune.experiments.stack import Stack
+from tiertune.lab.programs import stage
+
+
+def order(arms: int, repeats: int) -> list[tuple[int, int]]:
+    """Each (round, arm). Going there and back cancels a steady drift, and halves the changes between two arms."""
+    return [(turn, arm) for turn in range(repeats) for arm in list(range(arms))[:: -1 if turn % 2 else 1]]
+
+
+def run(experiment: Experiment, arguments: argparse.Namespace) -> dict[str, Any]:
+    given = None if all(arm.own_lab for arm in experiment.arms) else Stack(arguments)
+    if given:
+        given.require_test_system()
+    arms = [replace(arm, baseline=arm.baseline or _usual_baseline(given, arguments)) for arm in experiment.arms]
+    experiment = replace(experiment, arms=arms)
+    topologies = [labs.topology_of(arm, arguments) if arm.own_lab else None for arm in arms]
+    definition = {**asdict(experiment), "baselines": [variants.contents(arm.baseline) for arm in arms]}
+    definition["hosts"] = [topologies, arguments.inventory or arguments.name, arguments.url]
+    with store.opened(arguments.results, arguments.command, definition) as results:
+        stage(f"Results go to {results.path}" + (f", which has {len(results.trials)} trials" if results.trials else ""))
+        if results.records[-1]["record"] != "finished":
+            with ExitStack() as held:
+                runners: dict[str, trials.Trials] = {}
+                for wanted in topologies:
+                    if json.dumps(wanted) not in runners:
+                        system = held.enter_context(labs.built(wanted, results.change, arguments)) if wanted else given
+                        assert system is not None
+                        reset = arguments.reset or experiment.reset
+                        runner = trials.borrowed(system, results.change, reset, put_back=not wanted)
+                        runners[json.dumps(wanted)] = held.enter_context(runner)
+                _measure(experiment, [runners[json.dumps(wanted)] for wanted in topologies], results)
+            results.add("finished")
+        summary = analysis.summarise([arm.name for arm in arms], results.trials, experiment.objective)
+        about = {"title": experiment.title, "published": experiment.published, "results": str(results.path)}
+        return {"schema": analysis.SCHEMA, "command": arguments.command, **about, **summary}
+
+
+def _usual_baseline(given: Stack | None, arguments: argparse.Namespace) -> str:
+    if given:
+        return given.own_baseline()
+    return Arm().changed("baseline", arguments.baseline or "oltp").baseline
+
+
+def _measure(experiment: Experiment, runners: list[trials.Trials], results: store.Store) -> None:
+    arms = experiment.arms
+    files = [one.baseline(arm.baseline, arm.settings, experiment.risks) for arm, one in zip(arms, runners, strict=True)]
+    for arm, runner, file in zip(arms, runners, files, strict=True):
+        if objections := runner.stack.objections(file):
+            raise TiertuneError(f"lint rejects {arm.name}, so nothing was measured: {objections[0]}")
+    done = {(trial["round"], trial["arm"]) for trial in results.trials}
+    schedule = order(len(arms), experiment.repeats)
+    for number, (turn, index) in enumerate(schedule, start=1):
+        arm = arms[index]
+        earlier = [trial for trial in results.trials if trial["arm"] == arm.name]
+        hopeless = len(earlier) >= 2 and not any(trial["measurement"] for trial in earlier)
+        if (turn, arm.name) in done or hopeless:
+            continue
+        trial = results.add(
+            "trial", round=turn, arm=arm.name, **runners[index].run(files[index], arm.load, arm.settings)
+        )
+        left = fmean(one["seconds"] for one in results.trials) * (len(schedule) - number)
+        said = text.brief(trial["measurement"]) if trial["measurement"] else f"failed: {trial['failure']}"
+        stage(f"{number}/{len(schedule)} {arm.name}: {said} ({trials.time_left(left)})")

@@ -1,0 +1,98 @@
+"""Runs trials on one stack: apply, reset, warm up, measure. Afterwards the stack is put back."""
+
+from __future__ import annotations
+
+import signal
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.result import Result
+from tiertune.experiments import variants
+from tiertune.experiments.load import Load
+from tiertune.experiments.measurement import TOLERATED_FAILURES, failed_share
+from tiertune.experiments.stack import COLD, UNKNOWN, WARM, Stack
+from tiertune.lab.programs import stage
+
+
+class Trials:
+    def __init__(self, stack: Stack, change: str, reset: str, folder: Path) -> None:
+        self.stack, self.change, self.reset, self.folder = stack, change, reset, folder
+        self._in_force: tuple[str, Result] | None = None
+        self._loaded: Load | None = None
+        self._files: dict[str, str] = {}
+
+    def baseline(self, base: str, settings: Mapping[str, str], risks: Mapping[str, str] | None = None) -> str:
+        """The file for a variant; the same one for the same variant."""
+        text = variants.text(base, settings, risks=risks)
+        if text not in self._files:
+            self._files[text] = str(self.folder / f"trial-{len(self._files) + 1}.yml")
+            Path(self._files[text]).write_text(text, encoding="utf-8")
+        return self._files[text]
+
+    def run(self, baseline: str, load: Load, changed: Mapping[str, str]) -> dict[str, Any]:
+        """Gives `measurement`, or `failure` if the servers would not take the baseline or did not survive it."""
+        began, patience = time.monotonic(), WARM if load == self._loaded else UNKNOWN
+        outcome: dict[str, Any] = {"restarted": False}
+        try:
+            if self._in_force is None or self._in_force[0] != baseline:
+                self._in_force = None
+                applied = self.stack.apply(baseline, self.change)
+                outcome["restarted"] = restarted_a_clone(applied)
+                patience = COLD if outcome["restarted"] else max(patience, 1)
+                _require_in_force(applied, baseline, changed)
+                self._in_force = (baseline, applied)
+            reset = self.reset or ("" if load.script else "sample")
+            found = outcome["measurement"] = self.stack.measure(load, self._in_force[1], patience, reset)
+            self._loaded = load
+            if failed_share(found) > TOLERATED_FAILURES:
+                self._in_force = self._loaded = None  # a server may have died, so look again before the next trial
+            if not found["throughput"]:
+                outcome = {**outcome, "measurement": None, "failure": "no request succeeded"}
+        except TiertuneError as error:
+            self._in_force = self._loaded = None
+            outcome["failure"] = str(error)
+        return {"measurement": None, **outcome, "seconds": round(time.monotonic() - began, 1)}
+
+
+@contextmanager
+def borrowed(stack: Stack, change: str, reset: str | None, put_back: bool = True) -> Iterator[Trials]:
+    stack.require_test_system()
+    if reset and not Path(reset).is_file():
+        raise TiertuneError(f"there is no file of reset tasks at {reset}")
+    # A CI job is cancelled with SIGTERM, which must put the stack back as Ctrl-C does.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
+        try:
+            yield Trials(stack, change, str(Path(reset).absolute()) if reset else "", Path(folder))
+        finally:
+            signal.signal(signal.SIGTERM, previous)
+            if put_back:
+                stage(f"Put the stack back (rollback of {change})")
+                stack.roll_back(change)
+
+
+def restarted_a_clone(applied: Result) -> bool:
+    return any(
+        step.get("service") and step["service"][0] in ("liberty", "websphere") for step in applied.get("steps", ())
+    )
+
+
+def _require_in_force(applied: Result, baseline: str, changed: Mapping[str, str]) -> None:
+    """Otherwise two arms could be the same system under two names."""
+    ours = [row for row in applied["settings"] if row.get("file") == baseline]
+    for setting in changed:
+        heading, key = variants.split(setting)
+        rows = [row for row in ours if (row["layer"], row["key"].lower()) == (heading.partition("[")[0], key.lower())]
+        states = {row["state"] for row in rows}
+        if states != {"ok"}:
+            cause = ", ".join(sorted(states - {"ok"})) or "no host has it, or a selector or an override wins over it"
+            raise TiertuneError(f"{setting} did not come into force ({cause})")
+
+
+def time_left(seconds: float) -> str:
+    return f"about {seconds / 60:.0f} min left" if seconds >= 90 else f"about {max(0, seconds):.0f} s left"

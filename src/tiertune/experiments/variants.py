@@ -1,0 +1,56 @@
+"""A baseline with a few settings changed, as a file that extends it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import baseline, catalogue
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import Origin, TiertuneError
+
+_TIERS = {"httpd": "web", "plugin": "web", "jvm": "app", "liberty": "app", "websphere": "app"}
+_TIERS |= {"pgbouncer": "gateway", "postgresql": "db"}
+
+
+def split(setting: str, origin: Origin | None = None) -> tuple[str, str]:
+    """jvm[clone1].Xmx -> jvm[clone1], Xmx."""
+    match = re.fullmatch(r"((\w+)(?:\[[^\]]+\])?)\.(.+)", setting)
+    if not match:
+        raise TiertuneError(f"{setting} is not LAYER.SETTING", origin)
+    catalogue.named_layer(match[2], origin)
+    return match[1], match[3]
+
+
+def text(
+    base: str,
+    settings: Mapping[str, str],
+    reasons: Mapping[str, str] | None = None,
+    risks: Mapping[str, str] | None = None,
+    comments: Sequence[str] = (),
+) -> str:
+    """Text is written as JSON strings, which YAML reads as they are."""
+    lines = [*(f"# {comment}" for comment in comments), f"format: {baseline.BASELINE_FORMAT}"]
+    lines.append(f"extends: {json.dumps(base)}")
+    tiers: dict[str, dict[str, list[str]]] = {}
+    for setting, value in settings.items():
+        heading, key = split(setting)
+        block = tiers.setdefault(_TIERS.get(heading.partition("[")[0], "all"), {}).setdefault(heading, [])
+        block += [f"    {_key(key)}:", f"      value: {json.dumps(value)}"]
+        block += [f"      why: {json.dumps(reasons[setting])}"] if reasons else []
+    for tier, layers in tiers.items():
+        lines.append(f"{tier}:")
+        for heading, block in layers.items():
+            lines += [f"  {_key(heading)}:", *block]
+    lines += [f"accept_risks: {json.dumps(risks)}"] if risks else []
+    return "\n".join(lines) + "\n"
+
+
+def contents(reference: str) -> list[str]:
+    """All that a baseline says, so that a run is not resumed after it has changed."""
+    return [Path(file).read_text(encoding="utf-8", errors="replace") for file in baseline.load(reference).files]
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"\w[\w.]*", name) else json.dumps(name)
