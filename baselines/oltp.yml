@@ -51,14 +51,17 @@ app:
       why: >-
         Each clone's share of 80% of memory (50% beside a database), less what a JVM needs outside its heap;
         from 128 MB to 8 GB.
-    Xms: {value: *heap, why: A heap that starts at full size spares the collections of growing under load.}
+    Xms:
+      min: "{{ 32 * ((host.memory_mb / host.clones / 256) | int | clamp(2, 64)) }}m"
+      max: *heap
+      why: An eighth of the clone's share of memory spares the many collections of a heap that starts tiny.
     XX:ActiveProcessorCount:
       value: "{{ host.cpus }}"
       why: The JVM picks its collector and thread counts by this, and cannot always see a container's limit.
     XX:ExitOnOutOfMemoryError: {value: true, why: A clone that exits is restarted; one that limps keeps getting requests.}
   liberty:
     connectionManager.maxPoolSize: {value: 20, why: More connections than the database can run only add lock waits.}
-    connectionManager.minPoolSize: {value: 2, why: The first requests after a lull find a connection open.}
+    connectionManager.minPoolSize: {min: 1, max: 5, why: The first requests after a lull find a connection open.}
     connectionManager.connectionTimeout: {value: 10s, why: "When the pool is dry, fail while the user is still there."}
     connectionManager.maxIdleTime: {value: 10m, why: Gives the connections of a peak back to the database.}
     connectionManager.purgePolicy: {value: EntirePool, why: After a database restart every connection is stale.}
@@ -72,7 +75,7 @@ app:
     ThreadPool[WebContainer].minimumSize: {value: 50, why: A pool of fixed size does not churn threads and their buffers.}
     ThreadPool[WebContainer].maximumSize: {value: 50, why: "More than the connection pool, as not all work needs one."}
     ConnectionPool.maxConnections: {value: 20, why: More connections than the database can run only add lock waits.}
-    ConnectionPool.minConnections: {value: 2, why: The first requests after a lull find a connection open.}
+    ConnectionPool.minConnections: {min: 1, max: 5, why: The first requests after a lull find a connection open.}
     ConnectionPool.connectionTimeout: {value: 10, why: "When the pool is dry, fail while the user is still there."}
     ConnectionPool.unusedTimeout: {value: 600, why: Gives the connections of a peak back to the database.}
     DataSource.statementCacheSize: {value: 60, why: Holds a typical application's distinct statements.}

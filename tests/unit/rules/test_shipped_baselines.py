@@ -106,3 +106,8 @@ def test_the_gateway_study_meets_the_concentrators_rules():
     assert [(finding["id"], finding["settings"]) for finding in result["findings"]] == [
         ("obsolete-setting", ("db2_dbm.MAXAGENTS",))
     ]
+
+
+def test_a_smaller_heap_or_pool_needs_no_second_line(written):
+    text = "extends: oltp\napp: {jvm: {Xmx: 128m}, liberty: {connectionManager.maxPoolSize: 1}}"
+    assert linted(written(text), hosts(app={"memory_mb": 2048}))["findings"] == []

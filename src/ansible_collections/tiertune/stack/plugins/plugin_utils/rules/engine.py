@@ -108,8 +108,7 @@ class _Run:
                 continue
             except Unknown as reason:
                 if ours or self._shares_a_stack(subject.machine):
-                    message = f"not evaluated: {reason}"
-                    self._keep(Finding(rule.id, "note", message, state="not_evaluated"), [subject.machine], subject)
+                    self._keep(Finding(rule.id, "note", str(reason), state="not_evaluated"), [subject.machine], subject)
                     states.add("not_evaluated")
         return next((state for state in ("broken", "waived", "not_evaluated", "passed") if state in states), None)
 
