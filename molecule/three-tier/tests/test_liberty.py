@@ -44,6 +44,7 @@ def test_clones_are_unprivileged_and_keep_their_secrets(lab, clone):
 
 def test_each_way_that_another_source_wins_is_named_and_mended(lab, clone):
     host, folder, pid = clone.host, clone.folder, clone.pid
+    first_heap = int(clone.jcmd("VM.flags").partition("-XX:InitialHeapSize=")[2].split()[0])
     late = f"{folder}/configDropins/overrides/ZZZ-late.xml"
     host.check_output(f"cp -p {folder}/server.env /root/server.env.kept")
     try:
@@ -56,7 +57,7 @@ def test_each_way_that_another_source_wins_is_named_and_mended(lab, clone):
         found = differences(lab.report("check", ONLY_HERE, expect=2))
         assert {key: (row["state"], row["running"], row["source"]) for key, row in found.items()} == {
             "Xmx": ("not_persistent", "608m", f"{folder}/server.env"),
-            "Xms": ("not_persistent", "608m", f"{folder}/jvm.options"),
+            "Xms": ("not_persistent", f"{first_heap // 2**20}m", f"{folder}/jvm.options"),
             "statementCacheSize": ("drift", "10", late),
             "connectionTimeout": ("drift", "3s", late),
         }
