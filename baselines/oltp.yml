@@ -130,8 +130,7 @@ db:
   db2_db:
     SELF_TUNING_MEM: {value: "ON", why: "Db2 moves memory between buffer pools, locks and sorts as the load changes."}
     DATABASE_MEMORY: {value: AUTOMATIC, why: Grows into what the instance allows.}
-    LOCKLIST: {value: AUTOMATIC, why: A fixed list that fills up turns row locks into table locks.}
-    MAXLOCKS: {value: AUTOMATIC, why: Is tuned together with the lock list.}
+    LOCKLIST: {value: AUTOMATIC, why: A fixed list that fills up turns row locks into table locks. MAXLOCKS follows it.}
     PCKCACHESZ: {value: AUTOMATIC, why: Keeps compiled statements for as many as the application has.}
     MAXAPPLS: {value: AUTOMATIC, why: The pools bound the connections; a second limit only refuses them.}
     LOCKTIMEOUT: {value: 30, why: "By default a lock wait never ends, and one stuck transaction collects every connection."}

@@ -111,9 +111,9 @@ def db2_lock_share(database: Part) -> Iterator[Breach]:
 def db2_lock_tuning(database: Part) -> Iterator[Breach]:
     """Db2 tunes MAXLOCKS only together with LOCKLIST."""
     share, locks = database.get("MAXLOCKS"), database.get("LOCKLIST")
-    if locks.fixed and not share.fixed and share.basis == "baseline":
-        message = f"MAXLOCKS is AUTOMATIC, but LOCKLIST is {locks}"
-        yield Breach(message, "make LOCKLIST AUTOMATIC too, or give MAXLOCKS a percentage", (locks, share))
+    if locks.fixed != share.fixed and (share if locks.fixed else locks).basis == "baseline":
+        message = f"MAXLOCKS is {share}, but LOCKLIST is {locks}: Db2 switches the two together"
+        yield Breach(message, "make both AUTOMATIC, or give both a figure", (locks, share))
 
 
 @rule("db2-infinite-log", "error", "db2_db", names("db2_db", "LOGSECOND", "LOGARCHMETH1"))
