@@ -73,8 +73,11 @@ def test_without_root_the_status_page_gives_the_worker_count(lab, stock, tmp_pat
 
 def test_a_reload_that_would_starve_the_server_waits_for_consent(lab, stock, tmp_path):
     wish = baseline(tmp_path, httpd={"ThreadsPerChild": 5, "MaxRequestWorkers": 150})
-    refused = lab.tiertune("apply", "--yes", ONLY, wish, expect=1)
-    assert "only 80 workers" in refused.stdout + refused.stderr
+    assert "will run 80" in lab.tiertune("apply", "--yes", ONLY, wish, expect=2).stdout
+    # The role on its own runs no rules, so the host must refuse it too.
+    role = {"role": "tiertune.stack.httpd", "httpd_install": False, "httpd_settings": {"ThreadsPerChild": 5}}
+    (tmp_path / "play.yml").write_text(json.dumps([{"hosts": "stock1", "gather_facts": False, "roles": [role]}]))
+    assert "only 80 workers" in lab.playbook(tmp_path / "play.yml", expect=2).stdout
     assert slots(stock) == 150
     lab.tiertune("apply", "--yes", "--restart=web", ONLY, wish)
     lab.tiertune("check", ONLY, wish)
