@@ -25,6 +25,8 @@ class Limit:
 
 def diagnose(found: Found) -> list[Limit]:
     """Every limit that shows, the likeliest cause first; never empty."""
+    if found["errors"] * 2 > found["requests"]:
+        return [Limit("failures", f"{found['errors']} of {found['requests']} requests failed, so no queue means much")]
     limits = [*_heap(found), *_database(found), *_pools(found), *_network(found), *_workers(found), *_cpu(found)]
     if limits:
         return limits

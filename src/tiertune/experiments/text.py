@@ -58,7 +58,7 @@ def tier_rows(found: Measurement) -> list[list[str]]:
 def product_rows(found: Measurement) -> list[list[str]]:
     rows = []
     for meter in found["meters"]:
-        figures = {"gc_pause": float("nan"), **meter["figures"]}
+        figures = dict(meter["figures"])
         if meter["kind"] == "database":
             blocks = figures["blocks_hit"] + figures["blocks_read"]
             figures["hit_share"] = figures["blocks_hit"] / blocks if blocks else float("nan")

@@ -77,9 +77,8 @@ def borrowed(stack: Stack, change: str, reset: str | None, put_back: bool = True
 
 
 def restarted_a_clone(applied: Result) -> bool:
-    return any(
-        step.get("service") and step["service"][0] in ("liberty", "websphere") for step in applied.get("steps", ())
-    )
+    restarted = (step["step"] for step in applied.get("steps", ()) if step["outcome"] == "restarted")
+    return any(name.startswith(("liberty", "websphere")) for name in restarted)
 
 
 def _require_in_force(applied: Result, baseline: str, changed: Mapping[str, str]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -35,9 +35,9 @@ class Goal:
 
 
 class Tuner:
-    def __init__(self, goal: Goal, runner: trials.Trials, results: Store, clock: Callable[[], float] = time.monotonic):
-        self.goal, self.runner, self.results, self.clock = goal, runner, results, clock
-        self._deadline = clock() + goal.seconds - sum(trial["seconds"] for trial in results.trials)
+    def __init__(self, goal: Goal, runner: trials.Trials, results: Store) -> None:
+        self.goal, self.runner, self.results = goal, runner, results
+        self._deadline = time.monotonic() + goal.seconds - sum(trial["seconds"] for trial in results.trials)
         self._allowed: dict[str, bool] = {}
 
     def run(self) -> None:
@@ -133,7 +133,7 @@ class Tuner:
         return [trial for trial in self.results.trials if trial["phase"] == "confirm"]
 
     def _left(self) -> float:
-        return self._deadline - self.clock()
+        return self._deadline - time.monotonic()
 
     def _slowest(self) -> float:
         """What a trial with a restart takes, or any trial if none has needed one."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from .. import processes
-from ..java import attach
+from ..java import attach, perfdata
 from ..products import pgbouncer
 from ..products.httpd import endpoints, server
 from ..products.postgresql import clusters, sql
@@ -46,19 +46,17 @@ class JvmMeter(Meter):
     kind = "jvm"
 
     def counters(self) -> Figures:
-        counters = self._counters()
-        pauses = sum(value for name, value in counters.items() if re.fullmatch(r"sun\.gc\.collector\.\d\.time", name))
-        return {"gc_pause": pauses / counters["sun.os.hrt.frequency"]} if "sun.os.hrt.frequency" in counters else {}
+        counters = perfdata.counters(self.host, self.pid)
+        return {"gc_pause": _matching(counters, r"sun\.gc\.collector\.\d\.time") / counters["sun.os.hrt.frequency"]}
 
     def gauges(self) -> Figures:
-        spaces = (v for name, v in self._counters().items() if re.fullmatch(r"sun\.gc\.generation\.[01].*\.used", name))
-        return {"heap_mb": sum(spaces) / 2**20, **thread_states(self._ask("Thread.print"))}
+        used = _matching(perfdata.counters(self.host, self.pid), r"sun\.gc\.generation\.[01]\..*\.used")
+        (dump,) = attach.ask(self.host, self.pid, processes.argv(self.host, self.pid), ("jcmd", "Thread.print"))
+        return {"heap_mb": used / 2**20, **thread_states(dump)}
 
-    def _counters(self) -> dict[str, int]:
-        return {name: int(value) for name, value in re.findall(r"^(\S+)=(\d+)$", self._ask("PerfCounter.print"), re.M)}
 
-    def _ask(self, command: str) -> str:
-        return attach.ask(self.host, self.pid, processes.argv(self.host, self.pid), ("jcmd", command))[0]
+def _matching(counters: dict[str, int], pattern: str) -> int:
+    return sum(value for name, value in counters.items() if re.fullmatch(pattern, name))
 
 
 def thread_states(dump: str) -> Figures:

@@ -1,0 +1,44 @@
+"""A stand-in for a lab: a formula gives each trial's throughput. Baselines and lint are the real ones."""
+
+import argparse
+import random
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import baseline, fleet
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import HostSpec
+from tiertune.experiments.stack import Stack
+
+POOL, CACHE = "liberty.connectionManager.maxPoolSize", "liberty.dataSource.statementCacheSize"
+
+
+def measurement(throughput, limit="none", errors=0, **more):
+    figures = {"throughput": throughput, "p50_ms": 1, "p95_ms": 1000 / throughput, "cpu_ms": 500 / throughput}
+    found = {"bottleneck": limit, "bottlenecks": [{"name": limit, "evidence": "simulated"}]}
+    counts = {"requests": 1000, "errors": errors, "dropped": 0}
+    return {**figures, **found, **counts, "tiers": {"app": {"cpu_ms": 1}}, "notes": [], "settings": {}, **more}
+
+
+class SimulatedStack(Stack):
+    def __init__(self, model, start="oltp"):
+        self.arguments, self.lab = argparse.Namespace(), "a lab"
+        self.model, self.applied, self.rolled_back, self.seconds = model, [], [], 0
+        self.noise = random.Random(1)
+        specs = [HostSpec(tier, (tier,), start, memory_mb=1024, cpus=2) for tier in ("web", "app", "db")]
+        self.fleet = fleet.assemble(specs, [spec.name for spec in specs])
+
+    def apply(self, file, change):
+        entries = {f"{entry.layer}.{entry.key}": entry for entry in baseline.load(file).entries}
+        self.applied.append({name: entry.value for name, entry in entries.items()})
+        if self.model(self.applied[-1]) is None:
+            raise TiertuneError("clone1 did not start")
+        rows = [{"layer": e.layer, "key": e.key, "file": e.origin.file, "state": "ok"} for e in entries.values()]
+        return {"settings": rows}
+
+    def measure(self, load, checked, patience, reset=""):
+        self.seconds += 60
+        throughput, limit = self.model(self.applied[-1])
+        settings = {name: {value: ["app"]} for name, value in self.applied[-1].items()}
+        return measurement(throughput * self.noise.lognormvariate(0, 0.03), limit, settings=settings, load=vars(load))
+
+    def roll_back(self, change):
+        self.rolled_back.append(change)

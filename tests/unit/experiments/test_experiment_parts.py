@@ -1,0 +1,103 @@
+import random
+
+import pytest
+from simulated_stack import measurement
+
+from ansible_collections.tiertune.stack.plugins.module_utils.meters.k6 import is_steady
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from tiertune import cli
+from tiertune.experiments import bottlenecks, definition, statistics, steps, store
+
+
+def test_intervals_match_the_textbook():
+    found = statistics.paired_ratio([(1, 2), (1, 4), (1, 8)])  # t(2) = 4.303, and the logs' deviation is ln 2
+    assert (found.value, found.high) == pytest.approx((4, 4 * 2 ** (4.303 / 3**0.5)), rel=1e-3)
+
+
+def test_noise_alone_is_seldom_called_a_difference():
+    noise = random.Random(7)
+    runs = [[(noise.lognormvariate(0, 0.2), noise.lognormvariate(0, 0.2)) for _ in range(4)] for _ in range(600)]
+    verdicts = [statistics.paired_ratio(pairs).verdict(True) for pairs in runs]
+    assert 0.92 < verdicts.count(statistics.NO_DIFFERENCE) / len(runs) < 0.98
+
+
+def test_steady_means_no_recent_gain():
+    assert not is_steady([90, 50, 30, 28], 2)
+    assert is_steady([90, 30, 31, 29.5], 2)
+
+
+def test_a_stepped_load_finds_the_knee():
+    def measure(rate):
+        return measurement(rate, p95_ms=10 if rate <= 700 else 900, load={"rate": rate})
+
+    assert 620 <= steps.knee(steps.climb(measure, 100, 50), 50)["load"]["rate"] <= 700
+    assert steps.knee(steps.climb(measure, 4, 1), 1) is None
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, "none"),
+        ({"busy_workers": 99}, "web workers"),
+        ({"busy_workers": 99, "pool_waiters": 8}, "pool"),
+        ({"busy_workers": 99, "pool_waiters": 8, "lock_waiters": 3}, "database locks"),
+        ({"pool_waiters": 8, "lock_waiters": 3, "gc_pause": 0.4}, "heap"),
+    ],
+)
+def test_the_deepest_queue_is_named(changes, expected):
+    calm = {
+        "httpd": {"busy_workers": 9, "workers": 100},
+        "jvm": {"gc_pause": 0.01, "threads": 20, "busy_threads": 10, "pool_waiters": 0},
+        "database": {"busy": 5, "lock_waiters": 0, "log_waiters": 0},
+    }
+    meters = [
+        {
+            "host": "h",
+            "name": "",
+            "kind": kind,
+            "figures": {name: changes.get(name, was) for name, was in usual.items()},
+        }
+        for kind, usual in calm.items()
+    ]
+    found = measurement(100, meters=meters, machine=None, generator={"cpu": 0.2, "cpus": 2})
+    assert bottlenecks.diagnose(found)[0].name == expected
+
+
+@pytest.mark.parametrize("name", definition.shipped_names())
+def test_shipped_experiments_load(name):
+    assert len({repr({**vars(arm), "name": ""}) for arm in definition.load(name).arms}) > 1
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("vary: {jvm.Xmx: [1g, lots]}", r":1: jvm.Xmx: 'lots'"),
+        ("with: {user: 5}\nvary: {rate: [1, 2]}", "did you mean users"),
+        ("vary: {duration: [5, 99999]}", "from 1 to 3600"),
+        ("vary: {users: [5]}", "2 to 20"),
+        ("repeats: 2\nvary: {users: [5, 6]}", "from 3"),
+        ("title: x", "either"),
+        ("format: 2", "format 1"),
+    ],
+)
+def test_a_bad_experiment_is_refused_with_its_cause(tmp_path, text, complaint):
+    (tmp_path / "x.yml").write_text(text)
+    with pytest.raises(TiertuneError, match=complaint):
+        definition.load(str(tmp_path / "x.yml"))
+
+
+def test_results_survive_a_torn_line_and_are_never_mixed(tmp_path):
+    path = tmp_path / "results"
+    with store.opened(str(path), "sweep", {"a": 1}) as results:
+        results.add("trial", round=0)
+    path.write_bytes(path.read_bytes() + b'{"record": "tri')
+    with store.opened(str(path), "sweep", {"a": 1}) as results:
+        results.add("trial", round=1)
+    assert [record.get("round") for record in store.read(path)] == [None, 0, 1]
+    with pytest.raises(TiertuneError, match="another experiment"), store.opened(str(path), "sweep", {"a": 2}):
+        pass
+
+
+def test_an_inventory_alone_is_no_address_for_load(capsys):
+    assert cli.main(["bench", "-i", "a,"]) == 1
+    assert "give --url" in capsys.readouterr().err

@@ -1,0 +1,101 @@
+"""sweep and tune, against a simulated stack."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+from simulated_stack import CACHE, POOL, SimulatedStack
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import baseline
+from tiertune import cli
+from tiertune.commands import tune
+from tiertune.experiments import definition, store, sweeping, trials, tuning
+
+STARVED = str(definition.SHIPPED / "baselines/starved.yml")
+
+
+def pool_then_cache(settings):
+    pool, cache = int(settings[POOL]), int(settings[CACHE])
+    if pool == 2:
+        return None
+    return (100, "pool") if pool == 1 else (600 if cache else 300, "machine")
+
+
+@pytest.fixture
+def run(monkeypatch, tmp_path, capsys):
+    def run(system, *words, expect=0):
+        monkeypatch.setenv("TIERTUNE_HOME", str(tmp_path))
+        for module in (sweeping, tune):
+            monkeypatch.setattr(module, "Stack", lambda arguments: system)
+        for module in (trials, tuning):
+            monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: system.seconds))
+        code = cli.main([*map(str, words), "--format=json"])
+        said = capsys.readouterr()
+        assert code == expect, said.err
+        return json.loads(said.out) if said.out else said.err
+
+    return run
+
+
+def test_a_sweep_interleaves_survives_a_crash_and_puts_the_stack_back(run, tmp_path):
+    system, report = SimulatedStack(pool_then_cache), tmp_path / "report.html"
+    found = run(system, "sweep", f"--vary={POOL}=5,2,10,20", f"--report={report}", expect=2)
+    assert [settings[POOL] for settings in system.applied][:7] == ["5", "2", "10", "20", "10", "2", "5"]
+    verdicts = [arm["verdict"] for arm in found["arms"]]
+    assert verdicts == ["reference", "too few trials succeeded", *["no measurable difference"] * 2]
+    assert len(system.rolled_back) == 1
+    assert report.read_text().count("data:image/svg") == 2 and "http" not in report.read_text().split("base64")[0]
+
+
+def test_an_interrupted_sweep_resumes(run):
+    def interrupted(settings):
+        if first.seconds == 180:
+            raise KeyboardInterrupt
+        return pool_then_cache(settings)
+
+    first, second = SimulatedStack(interrupted), SimulatedStack(pool_then_cache)
+    run(first, "sweep", f"--vary={CACHE}=0,60", expect=1)
+    found = run(second, "sweep", f"--vary={CACHE}=0,60")
+    assert second.seconds == 6 * 60 and first.rolled_back == second.rolled_back
+    assert found["arms"][1]["ratios"]["throughput"]["value"] == pytest.approx(2, rel=0.1)
+
+
+def test_what_lint_rejects_is_never_applied(run):
+    system = SimulatedStack(pool_then_cache)
+    assert "lint rejects off" in run(system, "sweep", "--vary=postgresql.fsync=on,off", expect=1)
+    assert not system.applied
+
+
+def test_an_inventory_must_be_marked_as_a_test_system(run):
+    system = SimulatedStack(pool_then_cache)
+    system.lab = None
+    assert "test_system" in run(system, "sweep", f"--vary={POOL}=5,10", expect=1)
+    assert not system.applied
+
+
+def test_compare_gates_on_a_regression_only(run):
+    assert run(SimulatedStack(pool_then_cache), "compare", "oltp", STARVED, expect=2)["regressions"][0] == "throughput"
+    assert not run(SimulatedStack(pool_then_cache), "compare", "oltp", "oltp")["regressions"]
+
+
+def test_tune_follows_the_bottleneck_confirms_and_keeps_to_its_budget(run, tmp_path):
+    system, output = SimulatedStack(pool_then_cache, STARVED), tmp_path / "tuned.yml"
+    found = run(system, "tune", "--budget=14", f"--output={output}")
+    assert found["improved"] and found["arms"][1]["ratios"]["throughput"]["low"] > 5
+    assert system.seconds <= 14 * 60 and system.rolled_back
+    tuned = baseline.load(str(output))
+    ours = {f"{entry.layer}.{entry.key}": entry for entry in tuned.entries if entry.origin.file == str(output)}
+    assert {POOL, CACHE} <= set(ours) and "the limit was pool" in ours[POOL].why
+    assert any(file.endswith("starved.yml") for file in tuned.files)
+    assert store.read(next((tmp_path / "results").iterdir()))[-1] == {"record": "finished"}
+
+
+def test_tune_says_when_nothing_is_better(run, tmp_path):
+    output = tmp_path / "tuned.yml"
+    assert not run(SimulatedStack(lambda _: (100, "machine")), "tune", "--budget=11", f"--output={output}")["improved"]
+    assert "Nothing was measurably better" in output.read_text() and "value" not in output.read_text()
+
+
+def test_tune_refuses_what_needs_an_opt_in(run, tmp_path):
+    words = ("tune", f"--output={tmp_path}/x.yml", "--search=postgresql.synchronous_commit=on,off")
+    assert "opt-in" in run(SimulatedStack(pool_then_cache), *words, expect=1)
