@@ -16,10 +16,17 @@
   when: _httpd_os.mpm_file is defined and not ansible_check_mode
 
 - name: Let SELinux allow the web server's ports and its connections to clones
-  ansible.builtin.script: allow-in-selinux.sh {{ httpd_admin_port | int }} {{ httpd_port | int }} {{ httpd_tls_port | int }}
+  ansible.builtin.script:
+    cmd: allow-in-selinux.sh {{ httpd_admin_port | int }} {{ httpd_port | int }} {{ httpd_tls_port | int }}
   register: _httpd_allowed
   changed_when: "'allowed' in _httpd_allowed.stdout"
   when: _httpd_selinux
+
+- name: Make the certificate that the distribution's own files name
+  ansible.builtin.command:
+    cmd: "{{ _httpd_os.stock_certificate.cmd }}"
+    creates: "{{ _httpd_os.stock_certificate.creates }}"
+  when: httpd_tls | bool and _httpd_os.stock_certificate is defined
 
 - name: Make a self-signed certificate
   ansible.builtin.command:

@@ -17,6 +17,8 @@ _httpd_systems:
     modules: /usr/lib64/httpd/modules
     logs: /var/log/httpd
     run: /run/httpd
+    # The package's ssl.conf names a certificate that is otherwise made only at the first start.
+    stock_certificate: {cmd: /usr/libexec/httpd-ssl-gencerts, creates: /etc/pki/tls/certs/localhost.crt}
   Suse:
     packages: [apache2, apache2-event]
     tls_packages: [openssl]

@@ -71,7 +71,7 @@ def test_worker_arithmetic(text, limits, threads, workers):
 
 def test_the_hosts_tables_agree_with_the_catalogue():
     known = catalogue.layer("httpd").settings
-    assert directives.DEFAULTS == {name: setting.default for name, setting in known.items() if setting.default}
+    assert {name: setting.default for name, setting in known.items() if setting.default} == directives.DEFAULTS
     assert {*directives.DEFAULTS, *directives.MODULES} == set(known)
     for name, setting in known.items():
         named = setting.extra.get("mpms") or [setting.extra.get("module", "core").removesuffix("_module")]

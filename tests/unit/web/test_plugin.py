@@ -24,7 +24,8 @@ def test_the_hosts_table_and_the_sources_agree_with_the_catalogues():
 
 
 def test_an_edit_changes_its_attribute_and_no_other_byte():
-    text = "<?xml version='1.0' encoding='ISO-8859-1'?>\r\n<!-- caf\udce9 -->\r\n<Config x='a>b'\r\n RefreshInterval = '6'/>"
+    text = "<?xml version='1.0' encoding='ISO-8859-1'?>\r\n"
+    text += "<!-- caf\udce9 -->\r\n<Config x='a>b'\r\n RefreshInterval = '6'/>"
     assert PluginFile("f", text).with_value("Config.RefreshInterval", None, "7").text == text.replace("'6'", "'7'")
 
 

@@ -39,7 +39,8 @@ class HttpdWriter(Writer):
     def validate(self, targets: list[Target]) -> None:
         for server in self._servers(targets):
             control.validate(server)
-            _check_session_cache(server)
+            if any("SSLSessionCache" in target.change for target in targets):
+                _check_session_cache(server)
         for target in () if self.may_interrupt else targets:
             if "ThreadsPerChild" in (*target.change, *target.drop):
                 _check_capacity(named(self.host, target.instance), target.info["workers"]["MaxRequestWorkers"])
@@ -77,7 +78,7 @@ class HttpdWriter(Writer):
 
 
 def _check_session_cache(server: Server) -> None:
-    """`httpd -t` passes a cache in a missing folder, and the server then exits when it reloads."""
+    """`httpd -t` passes a cache in a missing folder, which can make the server exit when it reloads."""
     cache = re.match(r"dbm:(/[^(]+)|shmcb:(/[^(]+)", directives.written(server.config, "SSLSessionCache") or "")
     folder = os.path.dirname(cache[1] or cache[2]) if cache else "/"
     if server.launch.pid and not server.host.exists(folder):

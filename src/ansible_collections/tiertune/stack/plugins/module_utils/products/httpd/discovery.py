@@ -145,11 +145,13 @@ def _installed(host: Host) -> Iterator[Launch]:
         for config in host.glob("/etc/apache2*/apache2.conf")
         if re.fullmatch(r"/etc/apache2(-[^/]+)?/apache2.conf", config)
     ]
+    # Until its first start, SUSE's server has only the modules that httpd.conf loads without SYSCONFIG.
+    generated = host.exists("/etc/apache2/sysconfig.d/loadmodule.conf")
     candidates: list[tuple[str, str, str, tuple[str, ...]]] = [
         *debian,
         *((binary, "/etc/httpd/conf/httpd.conf", "httpd", ()) for binary in ("/usr/sbin/httpd", "/usr/sbin/apache2")),
         *(
-            (f"/usr/sbin/httpd-{mpm}", _SUSE_CONFIG, "apache2", _SUSE_ARGUMENTS)
+            (f"/usr/sbin/httpd-{mpm}", _SUSE_CONFIG, "apache2", _SUSE_ARGUMENTS if generated else ())
             for mpm in ("prefork", "worker", "event")
             if host.exists(_SUSE_CONFIG) and _suse_mpm(host) in ("", mpm)
         ),

@@ -183,8 +183,9 @@ class Live:
         # The kernel doubles a size that was asked for, and otherwise starts from its own default.
         size, sysctl = (send, "tcp_wmem") if name == "SendBufferSize" else (receive, "tcp_rmem")
         automatic = (self.host.read(f"/proc/sys/net/ipv4/{sysctl}") or "").split()[1:2] == [str(size)]
-        asked = directives.written(self.server.config, name) == str(size // 2)
-        return _seen("0" if automatic and not asked else str(size // 2), "the listening socket's buffer")
+        if automatic and directives.written(self.server.config, name) == str(size // 2):
+            return self._since_start(name, "this size looks the same on the socket as the kernel's default")
+        return _seen("0" if automatic else str(size // 2), "the listening socket's buffer")
 
     @cached_property
     def _sockets(self) -> list[tuple[int, ...]]:
