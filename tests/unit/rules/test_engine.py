@@ -241,3 +241,11 @@ def test_affinity_is_asked_of_a_live_balancer(written, second, says):
 def test_hosts_are_asked_only_for_rules_that_the_baseline_bears_on(written):
     assert "max_connections" in assemble(written(POOLS_OF_30)).request("db1")["layers"]["postgresql"]
     assert set(assemble(written("all: {sysctl: {vm.swappiness: 1}}")).request("db1")["layers"]) == {"sysctl"}
+
+
+@pytest.mark.parametrize(
+    ("text", "says"), [("extends:\xa0oltp\napp:\n", "non-breaking"), ("```yaml\napp:\n```", "remove")]
+)
+def test_what_pasting_leaves_behind_is_named(written, text, says):
+    with pytest.raises(TiertuneError, match=says):
+        linted(written(text))

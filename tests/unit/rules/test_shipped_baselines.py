@@ -111,3 +111,13 @@ def test_the_gateway_study_meets_the_concentrators_rules():
 def test_a_smaller_heap_or_pool_needs_no_second_line(written):
     text = "extends: oltp\napp: {jvm: {Xmx: 128m}, liberty: {connectionManager.maxPoolSize: 1}}"
     assert linted(written(text), hosts(app={"memory_mb": 2048}))["findings"] == []
+
+
+def test_the_aix_books_obsolete_and_harmful_values_are_flagged():
+    inventory = {"web1": {}, "app1": {"products": "websphere", "memory_mb": 512}, "db1": {"products": "db2"}}
+    result = linted("historical/websphere-aix", inventory)
+    assert flagged(result) == {
+        *("MaxRequestWorkers", "MaxSpareServers", "AfpaEnable", "Xoss", "noLocalCopies", "cacheTimeout"),
+        *("BUFFPAGE", "APPLHEAPSZ", "LOCKLIST", "MAXAGENTS"),
+    }
+    assert {finding["id"] for finding in result["findings"] if finding["severity"] == "error"} == {"risky-setting"}

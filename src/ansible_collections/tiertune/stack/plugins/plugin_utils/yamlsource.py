@@ -13,6 +13,12 @@ from .textfile import MEGABYTE, read_text
 MAX_DEPTH = 32
 MAX_NODES = 200_000
 _NULLS = ("", "~", "null", "Null", "NULL")
+# What pasting from a web page or a chat leaves behind, which YAML's own messages do not name.
+_PASTED = {
+    "\t": "indent with spaces, not tabs",
+    "\xa0": "there is a non-breaking space on this line or the one before",
+    "```": "remove the lines with ```",
+}
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -53,7 +59,8 @@ def parse(text: str, name: str) -> Node:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = getattr(mark, "line", 0)
-        hint = "; indent with spaces, not tabs" if "\t" in "".join(text.split("\n")[line : line + 1]) else ""
+        nearby = "".join(text.split("\n")[max(0, line - 1) : line + 1])
+        hint = next((f"; {advice}" for mark_of, advice in _PASTED.items() if mark_of in nearby), "")
         problem = " ".join(filter(None, (error.context, error.problem)))
         raise TiertuneError(f"not valid YAML: {problem}{hint}", Origin(name, line + 1)) from error
     except yaml.YAMLError as error:
