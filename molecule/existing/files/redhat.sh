@@ -62,7 +62,7 @@ for name in billing orders; do
     server=/srv/was/wlp/usr/servers/$name
     mkdir -p "$server/apps/$name.war"
     echo "$name" >"$server/apps/$name.war/index.html"
-    printf -- '-Xmx200m \r\n-XX:TieredStopAtLevel=1\n' >"$server/jvm.options"
+    printf -- '# Ours\n-Xmx200m\n-XX:TieredStopAtLevel=1\n' >"$server/jvm.options"
     echo "web.port=$port" >"$server/bootstrap.properties"
     echo '<server><executor maxThreads="30"/></server>' >"$server/threads.xml"
     cat >"$server/server.xml" <<END
