@@ -93,3 +93,19 @@ def test_a_value_that_liberty_would_replace_by_its_default_is_refused(liberty):
     with pytest.raises(HostError, match="would reject"):
         change(liberty, {POOL: "abc"})
     assert not liberty.path("tiertune.xml").exists()
+
+
+def test_undoing_the_overtaking_lets_the_rival_win_again(liberty):
+    change(liberty, {"executor.maxThreads": "9"})
+    liberty.put("configDropins/overrides/ZZZ.xml", '<server><executor maxThreads="5"/></server>')
+    number = change(liberty, {"executor.maxThreads": "9"})
+    assert values(liberty, "executor.maxThreads") == ("9", "9")
+    undo(liberty, number)
+    assert values(liberty, "executor.maxThreads") == ("5", "5")
+
+
+def test_a_change_that_is_not_loaded_fails_but_its_undoing_does_not(liberty, monkeypatch):
+    monkeypatch.setattr(LibertyWriter, "_await", lambda *_: "it did not load")
+    with pytest.raises(HostError, match="it did not load; this step was put back"):
+        change(liberty, {"executor.maxThreads": "9"})
+    assert not liberty.path("tiertune.xml").exists()

@@ -19,6 +19,8 @@ _RELOAD_TIMEOUT = 60
 
 
 class LibertyWriter(Writer):
+    _going_forward = False
+
     def edits(self, targets: list[Target]) -> list[FileEdit]:
         return [
             edit
@@ -40,6 +42,7 @@ class LibertyWriter(Writer):
                 if self._attribute(server, key).canonical(value) is None:
                     raise HostError(f"Liberty would reject {key} = {value}, and use its default")
         self.before_undo(targets)
+        self._going_forward = True
 
     def before_undo(self, targets: list[Target]) -> None:
         for _, server in self._of("liberty", targets):
@@ -49,11 +52,16 @@ class LibertyWriter(Writer):
     def activate(self, targets: list[Target]) -> None:
         pairs = self._of("liberty", targets)
         passed = [(server, self._pass_on(target, server)) for target, server in pairs if server.pid]
+        forward, self._going_forward = self._going_forward, False
         for server, keys in passed:
-            self._await(server, keys)
+            problem = self._await(server, keys)
+            if problem and forward:
+                raise HostError(problem)
+            # The owner's files may be ones that Liberty rejects, and an undo that failed for it would block every run.
+            self.notes += [problem] if problem else []
         for _, server in pairs:
             lifecycle.distrust_cache(self.host, server)
-            if not server.pid or hold.slots(self.host, server.hold_file) == hold.slots(self.host, server.settings_file):
+            if not server.pid or hold.slots(self.host, server.hold_file) == hold.stored_slots(self.host, server):
                 hold.end(self.host, server)
 
     def restart(self, service: Service, needs: str) -> None:
@@ -88,7 +96,7 @@ class LibertyWriter(Writer):
         """Lets the harmless part of a change through the hold, and returns its keys."""
         if not self.host.exists(server.hold_file):  # it was started after the files changed
             return []
-        kept, stored = hold.slots(self.host, server.hold_file), hold.slots(self.host, server.settings_file)
+        kept, stored = hold.slots(self.host, server.hold_file), hold.stored_slots(self.host, server)
         now, then = configuration.current(self.host, server), configuration.stored(self.host, server)
         passed = []
         for key in (*target.change, *target.drop) if messages.polls(now) else ():
@@ -108,16 +116,17 @@ class LibertyWriter(Writer):
         hold.save(self.host, server, kept)
         return passed
 
-    def _await(self, server: Server, keys: list[str]) -> None:
+    def _await(self, server: Server, keys: list[str]) -> str | None:
         deadline = time.monotonic() + _RELOAD_TIMEOUT
         while keys:
             observer = Observer(self.host, server, rest.ask(self.host, [server])[server.label])
             problem = next(filter(None, (self._lag(observer, key) for key in keys)), None)
             if problem is None:
-                return
+                break
             if time.monotonic() > deadline:
-                raise HostError(f"{server.label} did not load the change within {_RELOAD_TIMEOUT} s: {problem}")
+                return f"{server.label} did not load the change within {_RELOAD_TIMEOUT} s: {problem}; see its log"
             time.sleep(0.3)
+        return None
 
     def _lag(self, observer: Observer, key: str) -> str | None:
         tag, element, _ = places.split(key)

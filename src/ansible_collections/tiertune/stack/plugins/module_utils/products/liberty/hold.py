@@ -55,18 +55,20 @@ def node_at(config: Config, path: Path) -> Node | None:
     return node.child(path[1][0]) if node and len(path) > 1 else node
 
 
-def begin(host: Host, server: Server) -> None:
-    """Changes nothing in the process: the hold repeats the values that are in force, whoever's file wins."""
-    if host.exists(server.hold_file):
-        save(host, server, slots(host, server.hold_file))
-        return
+def stored_slots(host: Host, server: Server) -> Slots:
+    """What the files give for each attribute in our settings file, whoever's wins: a hold outranks them all."""
     config = configuration.stored(host, server)
-    kept: Slots = {}
+    found: Slots = {}
     for path, name in slots(host, server.settings_file) if server.settings_file in config.files else ():
         node = node_at(config, path)
         if node and name.lower() in node.attributes:
-            kept[path, name] = node.attributes[name.lower()][1]
-    save(host, server, kept)
+            found[path, name] = node.attributes[name.lower()][1]
+    return found
+
+
+def begin(host: Host, server: Server) -> None:
+    """Changes nothing in the process, because the hold repeats the values that are in force."""
+    save(host, server, slots(host, server.hold_file) if host.exists(server.hold_file) else stored_slots(host, server))
 
 
 def save(host: Host, server: Server, kept: Slots) -> None:
