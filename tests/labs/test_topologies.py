@@ -10,7 +10,7 @@ CLONES = {
     "two-tier": {"app1_clone1"},
     "vertical": {"app1_clone1", "app1_clone2", "app1_clone3"},
     "horizontal": {"app1_clone1", "app2_clone1"},
-    "gateway": {"app1_clone1", "app2_clone1"},
+    "gateway": {"app1_clone1", "app1_clone2", "app2_clone1", "app2_clone2"},
 }
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils import artifacts, baseline, result
@@ -44,17 +44,17 @@ def run(arguments: argparse.Namespace) -> int:
     _wanted_record(lab, arguments)  # bad input is refused before there is a folder
     with lab.exclusive():
         record = _wanted_record(lab, arguments)
-        with ThreadPoolExecutor() as background:
-            variables = background.submit(sample.variables if sample.wanted(record.topology) else dict)
-            origin = hosts.create(lab, record, variables.result, bool(arguments.verbose), not arguments.yes)
+        variables = programs.in_background(sample.variables if sample.wanted(record.topology) else dict)
+        liberty = None if arguments.hosts_only else programs.in_background(partial(_fetch_liberty, record))
+        origin = hosts.create(lab, record, variables.result, bool(arguments.verbose), not arguments.yes)
         url = origin and origin + sample.front_path(record.topology)
         lab.url_file.unlink(missing_ok=True)
         if url:
             lab.write(lab.url_file.name, f"{url}\n")
-        if arguments.hosts_only:
+        if liberty is None:
             print(f"The hosts are in {lab.inventory}")
             return result.CLEAN
-        _fetch_liberty(record)
+        liberty.result()
         arguments.baseline = None  # it is in the inventory now
         arguments.forks = arguments.forks or [str(min(len(lab.hosts()), 32))]
         code = output.emit(fleet_options.run_playbook("provision", arguments, {}), arguments)

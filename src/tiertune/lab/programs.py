@@ -7,13 +7,17 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from pathlib import Path
+from typing import TypeVar
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 
 BEGAN = time.time()
+_Value = TypeVar("_Value")
 
 
 def stage(title: str) -> None:
@@ -53,6 +57,20 @@ def run(*words: str | Path, environment: Mapping[str, str] | None = None, show: 
         last_words = "\n".join((errors.strip() or output or "").strip().splitlines()[-30:])
         raise TiertuneError(f"{name} failed with exit code {process.returncode}:\n{last_words}")
     return output or ""
+
+
+def in_background(work: Callable[[], _Value]) -> Future[_Value]:
+    """Unlike an executor's, this thread does not keep an interrupted command waiting for a download."""
+    future: Future[_Value] = Future()
+
+    def carry_out() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:  # noqa: BLE001 - raised again by result()
+            future.set_exception(error)
+
+    threading.Thread(target=carry_out, daemon=True).start()
+    return future
 
 
 def can_install() -> bool:

@@ -10,7 +10,7 @@ import subprocess
 import tarfile
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,7 +37,7 @@ class Target:
     architecture: str
     status: str  # the host's /var/lib/dpkg/status
 
-    def bundle(self, names: Sequence[str]) -> Path:
+    def bundle(self, names: Sequence[str], warn: Callable[[str], None]) -> Path:
         """A tar file of those packages and of all that they need which the host lacks."""
         if not re.fullmatch(r"[a-z0-9]+-[a-z0-9]+", f"{self.release}-{self.architecture}"):
             raise TiertuneError(f"{self.release!r} on {self.architecture!r} is not a Debian release")
@@ -45,9 +45,14 @@ class Target:
         key = hashlib.sha256("\n".join([*sorted(names), self.status]).encode()).hexdigest()[:16]
         path = folder / f"{key}.tar"
         with locked(path):
-            if not path.exists():
-                with locked(folder), tempfile.TemporaryDirectory(dir=folder) as scratch:
-                    self._collect(names, folder, Path(scratch)).replace(path)
+            if _stale(path):
+                try:
+                    with locked(folder), tempfile.TemporaryDirectory(dir=folder) as scratch:
+                        self._collect(names, folder, Path(scratch)).replace(path)
+                except TiertuneError as error:
+                    if not path.exists():
+                        raise
+                    warn(f"using the packages of an earlier day, because {error}")
         return path
 
     def _collect(self, names: Sequence[str], folder: Path, scratch: Path) -> Path:
@@ -81,7 +86,7 @@ class Target:
         lines += [f'{name} "{value}";' for name, value in settings.items()]
         (scratch / "apt.conf").write_text("\n".join([*lines, ""]), encoding="utf-8")
         stamp = folder / "updated"
-        if not stamp.exists() or time.time() - stamp.stat().st_mtime > MAX_AGE_SECONDS:
+        if _stale(stamp):
             _apt(scratch, "update")
             stamp.touch()
         _apt(scratch, "install", "--download-only", "--fix-broken", "--yes", *names)
@@ -89,6 +94,10 @@ class Target:
             for package in sorted(scratch.glob("archives/*.deb")):
                 archive.add(package, package.name)
         return scratch / "bundle.tar"
+
+
+def _stale(path: Path) -> bool:
+    return not path.exists() or time.time() - path.stat().st_mtime > MAX_AGE_SECONDS
 
 
 def _apt(scratch: Path, *words: str) -> None:
