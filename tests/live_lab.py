@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from pathlib import Path
 
 import testinfra
 import yaml
@@ -13,6 +14,8 @@ import yaml
 from tiertune import playbooks
 from tiertune.lab.engine import Engine
 from tiertune.lab.state import Lab
+
+QUICK = f"--baseline={Path(__file__).parent}/labs/quick-start.yml"
 
 
 class LiveLab:

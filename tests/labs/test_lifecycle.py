@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from live_lab import QUICK
 
 from tiertune import workload
 from tiertune.lab import engine
@@ -95,10 +96,10 @@ def test_an_interrupted_terraform_can_be_run_again_or_taken_down(new_lab, bare, 
 
 def test_an_up_that_was_killed_while_installing_can_be_run_again(new_lab):
     lab = new_lab()
-    lab.tiertune("up", "single", "--hosts-only")
+    lab.tiertune("up", "single", QUICK, "--hosts-only")
     interrupt_up(lab, [], lambda: lab.host("host1").run("pgrep -x dpkg").succeeded, signal.SIGKILL)
     lab.tiertune("up")
-    assert workload.make_trade(lab.url).clone == "host1_clone1"
+    assert workload.make_trade(lab.url).clone == "host1/clone1"
 
 
 def test_a_failed_installation_is_not_followed_by_a_clean_check(new_lab, bare):

@@ -1,16 +1,17 @@
 """Every shipped topology comes up, serves a trade through each of its clones, and checks clean."""
 
 import pytest
+from live_lab import QUICK
 
 from tiertune import workload
 from tiertune.lab import topology
 
 CLONES = {
-    "single": {"host1_clone1"},
-    "two-tier": {"app1_clone1"},
-    "vertical": {"app1_clone1", "app1_clone2", "app1_clone3"},
-    "horizontal": {"app1_clone1", "app2_clone1"},
-    "gateway": {"app1_clone1", "app1_clone2", "app2_clone1", "app2_clone2"},
+    "single": {"host1/clone1"},
+    "two-tier": {"app1/clone1"},
+    "vertical": {"app1/clone1", "app1/clone2", "app1/clone3"},
+    "horizontal": {"app1/clone1", "app2/clone1"},
+    "gateway": {"app1/clone1", "app1/clone2", "app2/clone1", "app2/clone2"},
 }
 
 
@@ -25,7 +26,7 @@ def test_no_topology_is_left_out():
 @pytest.mark.parametrize("name", CLONES)
 def test_a_topology_trades_and_checks_clean(new_lab, name):
     lab = new_lab()
-    report = lab.report("up", name, *(["--driver"] if name == "two-tier" else []))
+    report = lab.report("up", name, QUICK, *(["--driver"] if name == "two-tier" else []))
     assert {row["host"] for row in report["settings"]} == set(lab.state.hosts())
     assert {row["state"] for row in report["settings"]} <= {"ok", "skipped"}
     assert {"sysctl", "httpd", "jvm", "liberty", "postgresql"} <= {row["layer"] for row in report["settings"]}
@@ -39,14 +40,14 @@ def test_a_topology_trades_and_checks_clean(new_lab, name):
 
 def test_the_clone_count_can_grow_and_shrink(new_lab):
     lab = new_lab()
-    lab.tiertune("up", "single")
+    lab.tiertune("up", "single", QUICK)
     first_order = workload.make_trade(lab.url).order
 
     lab.tiertune("up", "--clones=2")
-    assert trading_clones(lab) == {"host1_clone1", "host1_clone2"}
+    assert trading_clones(lab) == {"host1/clone1", "host1/clone2"}
 
     lab.tiertune("up", "--clones=1")
-    assert trading_clones(lab) == {"host1_clone1"}
+    assert trading_clones(lab) == {"host1/clone1"}
     assert lab.host("host1").check_output("pgrep -c java") == "1"
     assert lab.host("host1").run("grep -Rl host1_clone2 /etc/apache2").stdout == ""
     assert workload.make_trade(lab.url).order > first_order  # the database was kept
@@ -54,8 +55,8 @@ def test_the_clone_count_can_grow_and_shrink(new_lab):
 
 def test_machines_that_exist_are_provisioned_from_their_inventory(new_lab):
     lab = new_lab()
-    lab.tiertune("up", "single", "--hosts-only")
+    lab.tiertune("up", "single", QUICK, "--hosts-only")
     assert "give --yes" in lab.tiertune("up", f"--inventory={lab.inventory}", expect=1).stderr
     assert not lab.host("host1").exists("java")
     lab.tiertune("up", f"--inventory={lab.inventory}", "--sample", "--yes")
-    assert trading_clones(lab) == {"host1_clone1"}
+    assert trading_clones(lab) == {"host1/clone1"}
