@@ -12,7 +12,7 @@ web:
   sysctl:
     kernel.sem: 250 32000 100 256
     net.ipv4.tcp_retries2: 9
-  limits: {nofile: 17000}
+  limits: {nofile: %d}
   link: {txqueuelen: 2000}
 """
 
@@ -40,7 +40,8 @@ def web(lab):
 def story(lab, web, tmp_path_factory):
     """Plants faults, checks, applies a wider baseline, and goes back to the lab's own; keeps what it saw."""
     extra = tmp_path_factory.mktemp("kernel") / "extra.yml"
-    extra.write_text(EXTRA)
+    nofile = open_files(web) + 100
+    extra.write_text(EXTRA % nofile)
     wider = ("--limit=web1", f"--baseline={extra}")
     keys = ("kernel.sem", "net.ipv4.tcp_retries2", "net.ipv4.tcp_fin_timeout", "net.ipv4.tcp_keepalive_time")
 
@@ -48,11 +49,11 @@ def story(lab, web, tmp_path_factory):
         queue = web.check_output("cat /sys/class/net/eth0/tx_queue_len")
         return {"nofile": open_files(web), "queue": queue, **{key: sysctl(web, key) for key in keys}}
 
-    seen = SimpleNamespace(at_first=look())
+    seen = SimpleNamespace(at_first=look(), nofile=nofile)
     try:
         web.check_output("sysctl -w net.ipv4.tcp_fin_timeout=77")
         web.check_output("echo 'net.ipv4.tcp_keepalive_time = 7000' >%s", RIVAL)
-        web.check_output("echo '* - nofile 17000' >/etc/security/limits.d/by-hand.conf")
+        web.check_output(f"echo '* - nofile {nofile}' >/etc/security/limits.d/by-hand.conf")
         seen.planted = lab.report("check", *wider, expect=2)
         seen.applied = lab.report("apply", *wider, "--yes", "--restart=web", "--allow-outage")
         web.check_output("systemctl restart systemd-sysctl")  # what a boot would do
@@ -85,7 +86,7 @@ def test_tabs_in_the_kernels_answer_are_no_difference(story):
 def test_a_limit_for_logins_does_not_count_for_the_service(story):
     services = [row for row in rows(story.planted, key="nofile") if row["instance"] != "login"]
     assert [row["state"] for row in services] == ["drift"]
-    assert (story.wider["nofile"], story.login) == (17000, "17000")
+    assert (story.wider["nofile"], story.login) == (story.nofile, str(story.nofile))
 
 
 def test_an_interfaces_queue_is_set(story):

@@ -12,6 +12,9 @@ done
 umount --recursive /sys/fs/cgroup
 mount -t cgroup2 none /sys/fs/cgroup
 
+# Root cannot raise a hard limit here, so a limit on Ansible's own session would cap every session opened from it.
+echo 'ansible -' >/etc/security/limits.d/00-lab.conf
+
 mkdir -p /etc/ssh/authorized_keys
 printf '%s\n' "$AUTHORIZED_KEY" >/etc/ssh/authorized_keys/ansible
 [ -e /etc/ssh/ssh_host_ed25519_key ] || ssh-keygen -q -t ed25519 -N '' -f /etc/ssh/ssh_host_ed25519_key
