@@ -89,5 +89,12 @@
   tasks:
     - name: Report
       tiertune.stack.conclude:
+        defer_failure: true
       register: _tiertune_outcome
+      run_once: true
+
+    - name: Fail unless the result is clean
+      ansible.builtin.fail:
+        msg: "{{ _tiertune_outcome.msg }}"
+      when: _tiertune_outcome.must_fail
       run_once: true

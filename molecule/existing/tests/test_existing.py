@@ -62,7 +62,7 @@ def test_check_and_plan_leave_nothing_on_a_host_that_we_never_touched(lab, as_op
     report = lab.report("check", *as_operator, expect=2)
     lab.tiertune("plan", *as_operator, "--restart=all", expect=2)
     assert traces() == before
-    assert set(report["summary"]) <= {"drift", "not_persistent"}
+    assert list(report["summary"]) == ["drift"]
     sources = {(row["host"], row["key"]): row["source"] for row in report["settings"]}
     assert sources["debian1", "max_connections"].endswith("postgresql.auto.conf")
     assert sources["redhat1", "KeepAliveTimeout"].startswith("/etc/httpd/conf/httpd.conf")

@@ -77,7 +77,11 @@ def _service(host: Host, service: Service, keys: list[str]) -> Instance:
     def stored(key: str) -> Observation:
         if key in service.limit_overrides:
             return {"stored": service.limit_overrides[key][0], "source": service.limit_overrides[key][1]}
-        return _from_unit(host, service.unit, key) if service.unit else _from_pam(host, service.user or _ANYONE, key)
+        # A JVM raises its soft limit on open files to the hard one as it starts.
+        hard = key == "nofile" and service.tier == "app"
+        if service.unit:
+            return _from_unit(host, service.unit, key, hard)
+        return _from_pam(host, service.user or _ANYONE, key, hard)
 
     if service.unit:
         others = [os.path.basename(path) for path in systemd.drop_ins(host, service.unit)]
@@ -127,18 +131,27 @@ def _in_units(key: str, text: str) -> str:
     return str(int(match[1]) * 1024 ** " KMGT".index(match[2] or " ") // LIMITS[key][1])
 
 
-def _from_unit(host: Host, unit: str, key: str) -> Observation:
+def _from_unit(host: Host, unit: str, key: str, hard: bool) -> Observation:
     directive = f"Limit{key.upper()}"
     found = [(value, path) for name, value, path in systemd.service_directives(host, unit) if name == directive]
     if found and found[-1][0]:
-        return {"stored": _in_units(key, found[-1][0].partition(":")[0]), "source": found[-1][1]}
-    names = ",".join(f"DefaultLimit{name.upper()}Soft" for name in LIMITS)
+        return {"stored": _in_units(key, found[-1][0].split(":")[-1 if hard else 0]), "source": found[-1][1]}
+    names = ",".join(f"DefaultLimit{name.upper()}{side}" for name in LIMITS for side in ("", "Soft"))
     shown = host.once("default limits", lambda: host.run(["systemctl", "show", f"--property={names}"]).out)
-    default = re.search(rf"^Default{directive}Soft=(\S+)", shown, re.MULTILINE)
-    return {"stored": _in_units(key, default[1]), "source": "systemd's default"} if default else {"stored": None}
+    default = re.search(rf"^Default{directive}{'' if hard else 'Soft'}=(\S+)", shown, re.MULTILINE)
+    if not default:
+        return {"stored": None}
+    # In a container, systemd cannot give more than it has itself.
+    own = re.findall(rf"^{LIMITS[key][0]}\s+\S+\s+(\d+)", host.read("/proc/1/limits") or "", re.MULTILINE)
+    value = min([default[1], *(own if facts.in_container(host) else ())], key=_size)
+    return {"stored": _in_units(key, value), "source": "systemd's default"}
 
 
-def _from_pam(host: Host, user: str, key: str) -> Observation:
+def _size(limit: str) -> float:
+    return int(limit) if limit.isdigit() else float("inf")
+
+
+def _from_pam(host: Host, user: str, key: str, hard: bool = False) -> Observation:
     """As pam_limits decides: a user's own line beats a group's, which beats *; then the last; soft within hard."""
     paths = [
         "/etc/security/limits.conf",
@@ -151,9 +164,9 @@ def _from_pam(host: Host, user: str, key: str) -> Observation:
             for side in ("soft", "hard") if kind == "-" else (kind,):
                 if rank and rank >= best.get(side, (0,))[0]:
                     best[side] = (rank, "unlimited" if value in ("-1", "infinity") else value, path)
-    if "soft" not in best:
+    if ("hard" if hard else "soft") not in best:
         return {"stored": None}
-    _, value, path = min(best.values(), key=lambda found: int(found[1]) if found[1].isdigit() else float("inf"))
+    _, value, path = best["hard"] if hard else min(best.values(), key=lambda found: _size(found[1]))
     return {"stored": value, "source": path}
 
 

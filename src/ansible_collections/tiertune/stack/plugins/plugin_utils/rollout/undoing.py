@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -49,7 +50,7 @@ def outcome(fleet: Fleet, visits: Mapping[str, Visit], change: str) -> Compariso
                 state = "drift"
             elif same(setting, found.running, found.to) and not seen.get("stale"):
                 state = "ok"
-            elif awaits_restart(setting, seen):
+            elif found.waits and awaits_restart(setting, seen):
                 state = "pending_restart"
             else:
                 state = "ok" if same(setting, found.running, found.stored) else "drift"
@@ -100,8 +101,11 @@ def _overlap(one: Outline, other: Outline) -> bool:
 def _changes(reading: Reading, entries: list[Outline]) -> list[Change]:
     """Each setting once, going back to what it was before the oldest of these entries."""
     found: dict[tuple[str, str, str], Change] = {}
-    for entry in entries:
+    started = {(service["product"], service["name"]): service["started"] for service in reading["services"]}
+    # Those still applied come first: an interrupted rollback leaves both kinds.
+    for entry in sorted(entries, key=lambda entry: entry["status"] != APPLIED):
         for target in entry["targets"]:
+            restarted = (started.get(tuple(target["service"] or ())) or 0) > (entry["undone_at"] or math.inf)
             layer, name = target["layer"], target["instance"]
             instance = reading["layers"].get(layer, {}).get(name)
             for key, before in target["before"].items() if instance else ():
@@ -119,7 +123,8 @@ def _changes(reading: Reading, entries: list[Outline]) -> list[Change]:
                     target["service"],
                 )
                 if entry["status"] != APPLIED:
-                    change.action, change.needs = "activate", awaits_restart(setting, seen) or "nothing"
+                    change.action = "activate"
+                    change.needs = (None if restarted else awaits_restart(setting, seen)) or "nothing"
                 elif "running_error" in seen or not same(setting, change.running, to):
                     change.needs = (
                         needs_of(setting, seen, to) if to is not None else setting.lowering_needs or setting.needs
@@ -130,11 +135,11 @@ def _changes(reading: Reading, entries: list[Outline]) -> list[Change]:
 
 def _plan_host(planner: HostPlanner, ours: list[Outline], applied: list[Outline]) -> None:
     # After a rollback without --restart, asking again with it finishes the job.
-    changes = [c for c in _changes(planner.reading, applied or ours) if c.action == "restore" or c.waits]
+    changes = [c for c in _changes(planner.reading, ours) if c.action == "restore" or c.waits]
     for change in changes:
         # With no service to restart later, a live value that is not put back now never would be.
         obstacle = planner.obstacle(change) if change.waits and not change.service else None
-        if obstacle and change.needs != "reboot" and applied:
+        if obstacle and change.needs != "reboot" and change.action == "restore":
             raise TiertuneError(f"{planner.host}: putting {change.layer}.{change.key} back needs {obstacle}")
     restarts = planner.restart_steps(changes)
     quiet = []
