@@ -34,6 +34,7 @@ class Cell:
         self.folder, self.root = folder, folder / "AppServer"
         self.node, self.manager = self.root / "profiles/node", self.root / "profiles/manager"
         self.options = {"websphere_profiles": [str(self.node)], "state_dir": str(folder / "state")}
+        self.preamble = ""  # what baselines hold before their app tier
         words = ["install", "-acceptLicense", "-repositories", "-", "-installationDirectory", self.root]
         subprocess.run([sys.executable, "-BS", layout.HERE / "tools.py", "imcl", "-", *words], check=True)
         if members:
@@ -87,7 +88,7 @@ class Cell:
     def _visit(self, settings, **extra):
         path = self.folder / "baseline.yml"
         if settings is not None:
-            path.write_text("app:\n" + textwrap.indent(textwrap.dedent(settings), "  "))
+            path.write_text(f"{self.preamble}app:\n" + textwrap.indent(textwrap.dedent(settings), "  "))
         spec = HostSpec("one", ("app",), settings and str(path), products=("websphere",), options=self.options)
         hosts = fleet.assemble([spec], ["one"], baseline_required=False)
         request = {**hosts.request("one"), **extra}

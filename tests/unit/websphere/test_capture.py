@@ -12,7 +12,10 @@ def test_a_capture_hides_hosts_and_secrets_but_not_versions_or_layers():
         "commands": [{"argv": ["ping", "203.0.113.9"], "out": printed, "err": "ACME refused"}],
         "layers": {"websphere": {}},
     }
-    document = {"inventory": {"billing7": {}, "websphere": {}}, "hosts": {"billing7": {"reading": reading}, "websphere": {}}}
+    document = {
+        "inventory": {"billing7": {}, "websphere": {}},
+        "hosts": {"billing7": {"reading": reading}, "websphere": {}},
+    }
     hidden, legend = redact(document, ["acme"])
     text = json.dumps(hidden).lower()
     assert [word for word in ("billing7", "10.2.3.4", "203.0.113.9", "acme", "s3cret") if word in text] == []

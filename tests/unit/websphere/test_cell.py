@@ -3,7 +3,9 @@
 import json
 
 import pytest
+import yaml
 
+from ansible_collections.tiertune.stack.plugins.plugin_utils.catalogue import COLLECTION
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 
 TUNED = """
@@ -224,3 +226,13 @@ def test_without_linuxs_proc_a_server_is_found_by_its_pid_file(alone):
     alone.apply("jvm: {Xmx: 1g}", restart=True)
     edit(alone.document("server1"), 'maximumHeapSize="1024"', 'maximumHeapSize="2048"')
     assert values(alone.rows("jvm: {Xmx: 2g}")["Xmx"]) == ("2g", "1g", "pending_restart")
+
+
+@pytest.mark.parametrize("name", ["j2ee-linux-z", "db2-connect"])
+def test_a_historical_baseline_applies(alone, name):
+    tier = yaml.safe_load((COLLECTION / f"baselines/historical/{name}.yml").read_text())["app"]
+    # Without its kernel settings, since this stand-in's host is the machine that runs the tests.
+    alone.preamble = "kind: historical\n"
+    wanted = yaml.safe_dump({layer: tier[layer] for layer in ("jvm", "websphere") if layer in tier})
+    alone.apply(wanted, restart=True)
+    assert states(alone.rows(wanted)) == {"ok"}
