@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from live_lab import rows
+from standins.websphere import STUDY_RISKS
 
 SCENARIO = Path(__file__).parents[1]
 HOSTS = ("app1", "app2")
@@ -107,9 +108,10 @@ def test_a_change_waits_for_a_restart_and_rollback_undoes_it(lab, tmp_path):
         ("app1", "db2-connect", "-Xmx300m", "200"),
     ],
 )
-def test_a_historical_baseline_applies_with_restarts_and_rolls_back(lab, name, historical, heap, pool):
+def test_a_historical_baseline_applies_with_restarts_and_rolls_back(lab, tmp_path, name, historical, heap, pool):
     host, words = lab.host(name), ("--yes", f"--limit={name}", "--restart=app", "--allow-outage")
-    lab.tiertune("apply", *words, f"--baseline=historical/{historical}")
+    (tmp_path / "study.yml").write_text(f"extends: historical/{historical}\n{STUDY_RISKS}")
+    lab.tiertune("apply", *words, f"--baseline={tmp_path / 'study.yml'}")
     for server in ("clone1", "clone2"):
         assert [word for word in command_line(host, server) if word.startswith("-Xmx")][-1] == heap
         assert threads(host, server) == pool

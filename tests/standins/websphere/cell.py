@@ -112,7 +112,7 @@ class Cell:
         options = Options(restart=["app"] if restart else [], rolling=False, health_timeout=2)
         hosts, request, visits = self._visit(settings, journal=True, edited=True)
         plan, outcome = verdict.before(command, hosts, visits, options)
-        assert plan, outcome
+        assert plan, (outcome["errors"], [found for found in outcome["findings"] if found["severity"] == "error"])
         operator, notes = Operator(self.call, request, runs.new_run(plan.change), options), []
         try:
             for step in plan.steps.get("one", ()):

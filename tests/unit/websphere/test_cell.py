@@ -4,6 +4,7 @@ import json
 
 import pytest
 import yaml
+from standins.websphere import STUDY_RISKS
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.catalogue import COLLECTION
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
@@ -232,7 +233,7 @@ def test_without_linuxs_proc_a_server_is_found_by_its_pid_file(alone):
 def test_a_historical_baseline_applies(alone, name):
     tier = yaml.safe_load((COLLECTION / f"baselines/historical/{name}.yml").read_text())["app"]
     # Without its kernel settings, since this stand-in's host is the machine that runs the tests.
-    alone.preamble = "kind: historical\n"
+    alone.preamble = f"kind: historical\n{STUDY_RISKS}"
     wanted = yaml.safe_dump({layer: tier[layer] for layer in ("jvm", "websphere") if layer in tier})
     alone.apply(wanted, restart=True)
     assert states(alone.rows(wanted)) == {"ok"}
