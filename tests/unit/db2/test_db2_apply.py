@@ -202,3 +202,13 @@ def test_the_shipped_baseline_can_be_brought_into_force(db2):
     rows = [row for row in db2.check("extends: oltp")["settings"] if row["layer"].startswith("db2_")]
     assert {row["state"] for row in rows} == {"ok"}
     assert db2.state.databases["TRADE"]["memory"]["LOCKTIMEOUT"] == "30"
+
+
+def test_a_gateways_registry_change_is_pending_though_no_database_can_be_asked(bare):
+    wanted = "all: {db2_registry: {DB2TCPCONNMGRS: 4}}"
+    bare.age(60)
+    bare.apply(wanted)
+    assert bare.states(wanted) == {"DB2TCPCONNMGRS": "pending_restart"}
+    bare.tool("db2stop")
+    bare.tool("db2start")  # the note was about the earlier engine, and this one still seems older than the file
+    assert bare.states(wanted) == {"DB2TCPCONNMGRS": "unreadable"}

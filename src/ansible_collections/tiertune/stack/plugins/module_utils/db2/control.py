@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import time
 
-from .. import files
 from ..host import Host
 from ..model import HostError
-from . import clp, state
+from . import clp, notes, state
 from .clp import PATIENCE, Session
 from .instances import Db2Instance
 from .state import Database
 
-NOTE_FORMAT = 1
 _ALREADY_STARTED = "SQL1026N"
 _STOPPED = ("SQL1064N", "SQL1032N")  # db2stop's word for success has an error's suffix
 _OTHER_CLIENTS = (
@@ -35,7 +32,7 @@ def start(host: Host, instance: Db2Instance) -> None:
 
 def restart(host: Host, instance: Db2Instance, whole: bool) -> list[str]:
     """Restarts the instance, or unless `whole` only reactivates the databases in which something waits."""
-    notes = []
+    said = []
     with clp.session(host, instance) as session:
         databases = list(state.read(host, session, () if whole else ("db2_db", "db2_bufferpool")).databases.values())
         active = [database for database in databases if database.active]
@@ -45,11 +42,11 @@ def restart(host: Host, instance: Db2Instance, whole: bool) -> list[str]:
                 if len(active) > 1:
                     _activate(host, session, aliases)
                     raise HostError(f"clients keep reconnecting to {database.name}; stop them, then apply again")
-                notes.append(f"clients kept reconnecting to {database.name}, so {instance.name} was restarted")
+                said.append(f"clients kept reconnecting to {database.name}, so {instance.name} was restarted")
                 whole = True
         if instance.pid and not whole:
             _activate(host, session, aliases)
-            return notes
+            return said
         if instance.pid:
             for database in active:
                 if database.standby:  # an active standby keeps db2stop from stopping
@@ -59,7 +56,7 @@ def restart(host: Host, instance: Db2Instance, whole: bool) -> list[str]:
     start(host, instance)
     with clp.session(host, instance) as session:
         _activate(host, session, aliases)
-    return notes
+    return said
 
 
 def _waits(database: Database) -> bool:
@@ -84,22 +81,12 @@ def _deactivate(session: Session, database: Database) -> bool:
 def _activate(host: Host, session: Session, aliases: list[str]) -> None:
     for alias in aliases:
         session.db2(f"ACTIVATE DB {clp.identifier(alias)}", allow=("SQL1013N",), timeout=PATIENCE)  # dropped since
-    files.remove(host, _note(host, session.instance))
+    notes.remove(host, f"restart-{session.instance.name}")
 
 
 def _remember(host: Host, instance: Db2Instance, active: list[str]) -> list[str]:
     """What to activate afterwards. If this restart fails, the one that puts things back must know it too."""
-    path = _note(host, instance)
-    aliases = sorted({*active, *json.loads(host.read(path) or "{}").get("activate", ())})
-    save_note(host, path, {"activate": aliases})
+    name = f"restart-{instance.name}"
+    aliases = sorted({*active, *notes.load(host, name).get("activate", ())})
+    notes.save(host, name, activate=aliases)
     return aliases
-
-
-def save_note(host: Host, path: str, content: dict[str, object]) -> None:
-    for folder in files.missing_folders(host, [path]):
-        files.make_folder(host, folder)
-    files.write(host, path, json.dumps({"format": NOTE_FORMAT, **content}).encode(), 0o600)
-
-
-def _note(host: Host, instance: Db2Instance) -> str:
-    return f"{host.state_dir}/db2-restart-{instance.name}.json"

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..host import Host
 from ..model import HostError
-from . import clp, control, instances, state, text
+from . import clp, instances, notes, state, text
 from .clp import Session
 from .provision import Outcome
 
@@ -28,8 +27,8 @@ def catalog(host: Host, instance: str, databases: Sequence[Mapping[str, Any]], c
         for command in () if check else commands:
             session.db2(command)
     replaced = found.pid and any(command.startswith("UNCATALOG") for command in commands)
-    notes = [f"{instance} may use its cached directory entries until it is restarted"] if replaced else []
-    return {"done": commands, "notes": notes}
+    said = [f"{instance} may use its cached directory entries until it is restarted"] if replaced else []
+    return {"done": commands, "notes": said}
 
 
 def bind(host: Host, instance: str, databases: Sequence[Mapping[str, Any]], check: bool) -> Outcome:
@@ -40,13 +39,13 @@ def bind(host: Host, instance: str, databases: Sequence[Mapping[str, Any]], chec
         level = state.read(host, session).manager.stored.get("CUR_EFF_CODE_LVL")
         for wanted in (database for database in databases if database.get("bind_user")):
             alias = clp.short_name(wanted["alias"])
-            note = f"{host.state_dir}/db2-bound-{instance}-{alias}.json"
+            note = f"bound-{instance}-{alias}"
             bound = [level, wanted["host"], wanted.get("port") or DRDA_PORT, wanted["location"]]
-            if json.loads(host.read(note) or "{}").get("bound") != bound:
+            if notes.load(host, note).get("bound") != bound:
                 done.append(f"bind the utilities to {alias}")
                 if not check:
                     _bind(session, alias, wanted)
-                    control.save_note(host, note, {"bound": bound})
+                    notes.save(host, note, bound=bound)
     return {"done": done}
 
 

@@ -73,7 +73,7 @@ def create(host: Host, instance: str, databases: Sequence[Mapping[str, Any]], ch
                     continue
                 session.db2(_create_command(wanted), timeout=PATIENCE)
                 known = state.read(host, session).databases
-            if not known[name].standby:
+            if known[name].role == "STANDARD" or (known[name].active and not known[name].standby):
                 done += _furnish(host, session, known[name], wanted, check)
     return {"done": done}
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from ..host import Host
 from ..model import HostError
-from . import clp, text
+from . import clp, notes, text
 from .clp import Session
 from .instances import Db2Instance
 
@@ -210,6 +211,25 @@ def _ask_registry(session: Session, registry: Values) -> None:
         registry.running_error = str(error)
 
 
+def note_registry(host: Host, state: State) -> None:
+    """Before a change makes the profile newer than the engine, keeps what the engine started with."""
+    instance = state.instance
+    if state.registry.evidence:
+        notes.save(host, f"registry-{instance.name}", pid=instance.pid, at=time.time(), values=state.registry.running)
+
+
+def _recall_registry(host: Host, state: State, otherwise: str) -> None:
+    try:
+        note = notes.load(host, f"registry-{state.instance.name}")
+    except HostError as error:
+        note, otherwise = {}, f"{otherwise} ({error})"
+    if note and note["pid"] == state.instance.pid and note["at"] > state.instance.started:
+        state.registry.running, state.registry.running_error = note["values"], None
+        state.registry.evidence = "what was stored when the instance started, noted before tiertune changed it"
+    else:
+        state.changed_since_start, state.registry.running_error = True, otherwise
+
+
 def _infer_registry(host: Host, state: State) -> None:
     """A gateway or a standby has no database to ask, so the age of the instance's profile must do."""
     registry, started = state.registry, state.instance.started
@@ -219,8 +239,7 @@ def _infer_registry(host: Host, state: State) -> None:
     elif not host.exists(path):
         registry.running_error = registry.running_error or f"no database is active to ask, and {path} is missing"
     elif os.stat(host.real(path)).st_mtime > started:
-        state.changed_since_start = True
-        registry.running_error = f"{path} changed after the instance started, and no database could be asked"
+        _recall_registry(host, state, f"{path} changed after the instance started, and no database could be asked")
     else:
         registry.running, registry.running_error = dict(registry.stored), None
         registry.evidence = f"stored, and {path} is unchanged since the instance started"

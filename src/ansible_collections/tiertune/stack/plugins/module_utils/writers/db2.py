@@ -21,6 +21,8 @@ class Db2Writer(Writer):
         tokens: list[Tokens] = [{} for _ in targets]
         for index, _, found in self._each(targets):
             target = targets[index]
+            if target.layer == "db2_registry":
+                state.note_registry(self.host, found)
             for key in (*target.change, *target.drop):
                 if token := _token(found, target, key.upper()):
                     tokens[index][key] = token
