@@ -70,8 +70,8 @@ def _database(found: Found) -> Iterator[Limit]:
         ("database log", "log_waiters", "the log"),
     ):
         waiting = _sum(found, "database", figure)
-        # Half a session is enough where it is the only one, as in a batch job.
-        if _queues(waiting, busy) or (waiting >= 0.5 * busy >= 0.4):
+        # A lone batch job forms no queue, but may spend most of its time waiting.
+        if _queues(waiting, busy) or (found["load"]["users"] == 1 and waiting >= 0.5):
             yield Limit(name, f"{waiting:.1f} of {busy:.1f} working sessions were waiting for {what}")
 
 

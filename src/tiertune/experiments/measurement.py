@@ -111,7 +111,7 @@ def _notes(found: Measurement, checked: Result | None, complaint: str) -> list[s
         notes.append(f"the hosts do not meet their baseline ({counts}); the result records what was running")
     if not found["warm_up"]["steady"]:
         notes.append("the warm-up ended before latency was steady")
-    if found["errors"] and complaint:
+    if (found["errors"] or not found["requests"]) and complaint:
         notes.append(f"k6 said: {complaint}")
     if machine := found["machine"]:
         other = machine["cpu"] - found["generator"]["cpu"] - sum(tier["cpu"] for tier in found["tiers"].values())

@@ -59,7 +59,7 @@ def test_the_deepest_queue_is_named(changes, expected):
         }
         for kind, usual in calm.items()
     ]
-    found = measurement(100, meters=meters, machine=None, generator={"cpu": 0.2, "cpus": 2})
+    found = measurement(100, meters=meters, machine=None, load={"users": 32}, generator={"cpu": 0.2, "cpus": 2})
     assert bottlenecks.diagnose(found)[0].name == expected
 
 

@@ -38,7 +38,8 @@ class Run:
             (self.folder / name).write_text(text, encoding="utf-8")
         # K6_ variables would override the bounds, and an empty --address keeps k6's control port closed.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("K6_")}
-        environment["BASE_URL"] = settings["url"]
+        # Left on, k6 would download another build of itself for a script that imports an extension.
+        environment.update(BASE_URL=settings["url"], K6_AUTO_EXTENSION_RESOLUTION="false")
         argv = [self.load["program"], "run", "--quiet", "--no-color", "--no-usage-report", "--address=", "harness.js"]
         try:
             with (self.folder / "log").open("wb") as log:
