@@ -34,6 +34,8 @@ def build(
         if meter["kind"] == "host" and "cpu" in meter["figures"]:
             meter["figures"]["cpus"] = min(filter(None, (cpus[meter["host"]], meter["figures"]["machine_cpus"])))
     tiers = _tiers(meters, throughput)
+    # A sum that lacks a host would pass for a saving.
+    whole = tiers and throughput and all(answer["meters"] for answer in answers if "meters" in answer)
     latency = generator["latency_ms"]
     found: Measurement = {
         "schema": SCHEMA,
@@ -45,7 +47,7 @@ def build(
         "max_ms": round(latency["max"], 2),
         "connect_ms": round(generator["connect_ms"], 2),
         **{name: generator[name] for name in ("requests", "errors", "dropped")},
-        "cpu_ms": round(sum(tier["cpu_ms"] for tier in tiers.values()), 3) if tiers and throughput else None,
+        "cpu_ms": round(sum(tier["cpu_ms"] for tier in tiers.values()), 3) if whole else None,
         "warm_up": next(answer["warm_up"] for answer in answers if "warm_up" in answer),
         "generator": {"cpu": round(generator["cpu"], 3), "cpus": generator["cpus"]},
         "machine": _machine(meters) if shared_machine else None,

@@ -35,6 +35,8 @@ def watch(host: Host, start: float, seconds: float) -> dict[str, Any]:
     """Counters become rates a second, and gauges means. A meter that fails is named and left out."""
     problems: list[str] = []
     meters = list(_meters(host, problems))
+    if time.time() > start + seconds / 2:
+        return {"meters": [], "problems": ["its meters started too late to see the load: lengthen the duration"]}
     first: dict[Meter, tuple[float, Figures]] = {}
     samples: dict[Meter, list[Figures]] = {meter: [] for meter in meters}
     figures = []
