@@ -95,8 +95,9 @@ def test_what_a_reload_ignores_or_caps_waits_for_a_restart(lab, web, tmp_path):
         "web: {httpd: {ThreadsPerChild: 100, MaxRequestWorkers: 300, ListenBacklog: 2000, ThreadLimit: null}}\n"
     )
     wish = f"--baseline={tmp_path / 'bigger.yml'}"
+    change = f"--change=bigger-{old}"
     try:
-        waiting = lab.report("apply", "--yes", ONLY, wish, expect=None)
+        waiting = lab.report("apply", "--yes", ONLY, wish, change, expect=None)
         pending = ["ThreadLimit", "ThreadsPerChild", "MaxRequestWorkers", "ListenBacklog"]
         assert states(waiting) == dict.fromkeys(pending, "pending_restart")
         assert rows(waiting, key="ThreadsPerChild")[0]["running"] == "64"
@@ -106,5 +107,5 @@ def test_what_a_reload_ignores_or_caps_waits_for_a_restart(lab, web, tmp_path):
         lab.tiertune("apply", "--yes", "--restart=web", ONLY, wish)
         assert (worker_slots(web), backlog(web)) == (300, 2000)
     finally:
-        lab.tiertune("rollback", "--yes", "--restart=web", ONLY)
+        lab.tiertune("rollback", "--yes", "--restart=web", ONLY, change)
     assert (tuned(web), backlog(web)) == (written, int(written["ListenBacklog"]))

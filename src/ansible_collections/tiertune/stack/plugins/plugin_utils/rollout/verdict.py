@@ -65,10 +65,10 @@ def after(command: str, fleet: Fleet, visits: Mapping[str, Visit], options: Opti
 
 def _broken_meanwhile(comparison: Comparison, plan: Plan) -> list[Finding]:
     """Rules that would be broken while a capacity waits for its restart: pools grown before their database."""
-    waiting = [
-        (host, change, why) for host, found in plan.deferred.items() for change, why in found if change.direction
-    ]
-    if not waiting or not plan.steps:
+    # Whatever waits along with it, such as a worker count with its limit, keeps its running value too.
+    waiting = [(host, change, why) for host, found in plan.deferred.items() for change, why in found]
+    causes = {f"{change.layer}.{change.key}": why for _, change, why in waiting if change.direction}
+    if not causes or not plan.steps:
         return []
     visits = {
         **comparison.visits,
@@ -82,7 +82,6 @@ def _broken_meanwhile(comparison: Comparison, plan: Plan) -> list[Finding]:
     meanwhile = Comparison(comparison.fleet, visits, rows)
     rules.evaluate(meanwhile, "wanted")
     known = {finding.id for finding in comparison.findings if finding.severity == "error"}
-    causes = {f"{change.layer}.{change.key}": why for _, change, why in waiting}
     return [
         replace(finding, message=f"while {cause} waits for {causes[cause]}: {finding.message}", fix=None)
         for finding in meanwhile.findings
