@@ -96,16 +96,24 @@ def monitor(lab):
     """An account on every host that has the lab's key, and no sudo."""
     hosts = [lab.host(name) for name in lab.state.hosts()]
     for host in hosts:
-        host.check_output("useradd -m -p '*' monitor && cp -r ~ansible/.ssh ~monitor && chown -R monitor ~monitor")
+        host.check_output("useradd -m -p '*' monitor && cd /etc/ssh/authorized_keys && cp ansible monitor")
     yield "-e", "ansible_user=monitor", "-e", "ansible_become=false"
     for host in hosts:
-        host.run("rm -f /usr/local/sbin/tiertune-collect /etc/sudoers.d/tiertune-collect; userdel -rf monitor")
+        host.run("rm -f /usr/local/sbin/tiertune-collect /etc/sudoers.d/tiertune-collect")
+        host.run("rm /etc/ssh/authorized_keys/monitor; userdel -rf monitor")
 
 
 def test_the_collector_gives_an_unprivileged_account_what_root_reads(lab, monitor):
     lab.playbook("tiertune.stack.collector", "-e", "collector_account=monitor")
-    assert values(lab.report("check", "--collector", *monitor)) == values(lab.report("check"))
-    host = lab.host("db1")
+    as_root = lab.report("check")
+    host = lab.host("web1")
+    # A process of the account's own, named as a web server, must not be discovered.
+    start = "cp /bin/sleep ~/httpd; setsid ~/httpd 300 </dev/null >/dev/null 2>&1 & echo $!"
+    decoy = host.check_output("runuser -u monitor -- sh -c %s", start)
+    try:
+        assert values(lab.report("check", "--collector", *monitor)) == values(as_root)
+    finally:
+        host.check_output("kill %s", decoy)
     for command in ("/usr/local/sbin/tiertune-collect x", "X=1 /usr/local/sbin/tiertune-collect", "id"):
         refused = host.run(f"runuser -u monitor -- sudo -n {command}")
         assert (refused.failed, refused.stdout, refused.stderr[:5]) == (True, "", "sudo:")
