@@ -8,6 +8,20 @@ format: 1
 kind: historical
 description: Historical. The values that the WebSphere V3 tuning guide tested or advised on AIX.
 
+all:
+  aix_no:
+    sb_max: {value: 262144, why: "From the SPECweb96 runs that the book quotes. Below today's default of 1 MB."}
+    somaxconn: {value: 8192, why: The lower of the two backlogs in those runs.}
+    tcp_sendspace: {value: 28000, why: Enough for their small files. Far too low for a fast link.}
+    tcp_recvspace: {value: 28000, why: As the send buffer. Far too low for a fast link.}
+    udp_sendspace: {value: 65536, why: "The largest datagram. The book's receive buffer of ten times this exceeds its sb_max."}
+    rfc1323: {value: 1, why: Allows windows above 64 KB.}
+    tcp_timewait: {value: 5, why: "From those runs. Harmful: it holds ports for 75 s in place of 15."}
+    nbc_limit: {value: 393216, why: "Kilobytes for the kernel's cache of static files."}
+    nbc_max_cache: {value: 100000, why: The largest file in that cache.}
+    nbc_pseg: {value: 20000, why: Segments for larger files.}
+    nbc_pseg_limit: {value: 10000, why: Kilobytes in those segments.}
+
 web:
   httpd:
     MaxClients: {value: 50, why: "The book's starting point, with a process for each. Today that is too few."}

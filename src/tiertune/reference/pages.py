@@ -59,7 +59,9 @@ def rules() -> str:
 
 
 def _harms() -> str:
-    rows: list[tuple[str, ...]] = [(_code(name), _harmful_range(name, harm), harm.consequence, harm.instead) for name, harm in HARMS.items()]
+    rows: list[tuple[str, ...]] = [
+        (_code(name), _harmful_range(name, harm), harm.consequence, harm.instead) for name, harm in HARMS.items()
+    ]
     rows += [(_code(name), ", ".join(words), *rest) for name, (words, *rest) in HARMFUL_WORDS.items()]
     return _table(("Setting", "Flagged", "Because", "Use"), sorted(rows))
 

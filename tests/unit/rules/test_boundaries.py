@@ -12,6 +12,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.rules.selection imp
 
 DB2 = {"db": {"products": "db2"}}
 WAS = {"app": {"products": "websphere"}}
+AIX = {"app": {"options": {"system": "AIX"}}}
 BOUNCER = {"gw1": {}}
 CONNECT = {"gw1": {"products": "db2_connect"}, **DB2}
 POOL = "liberty: {connectionManager.maxPoolSize: 50}"
@@ -41,6 +42,12 @@ CASES = [
     case("gateway-connections", POOL + ", pgbouncer: {max_client_conn: @}", 199, 200, "= 200, but max_client_conn is 199", **BOUNCER),
     case("gateway-connections", POOL + ", db2_dbm: {MAX_CONNECTIONS: @}", 198, 200, "MAX_CONNECTIONS is 198", **CONNECT),
     case("gateway-session-pool", POOL + ", pgbouncer: {pool_mode: session, default_pool_size: @}", 199, 200, "session mode", **BOUNCER),
+    case("aix-sb-max", "aix_no: {sb_max: @, tcp_sendspace: 262144}", 524287, 524288, "2 x tcp_sendspace 262144", **AIX),
+    case("aix-window-scaling", "aix_no: {tcp_recvspace: @}", 65537, 65536, "rfc1323 is 0", **AIX),
+    case("aix-udp-buffers", "aix_no: {udp_sendspace: 65536, udp_recvspace: @}", 65536, 65537, "is only 65536", **AIX),
+    case("aix-udp-buffers", "aix_no: {udp_sendspace: @, udp_recvspace: 500000}", 65537, 65536, "more than a datagram", **AIX),
+    case("aix-segment-size", "aix_no: {rfc1323: 1, tcp_mssdflt: @}, 'aix_device[en0]': {mtu: 1500}", 1449, 1448, "+ 52 of headers = 1501", **AIX),
+    case("aix-network-cache", "aix_no: {thewall: 1000, nbc_limit: @}", 501, 500, "more than half of thewall", **AIX),
     case("gateway-statement-mode", "pgbouncer: {pool_mode: @}", "statement", "transaction", "every transaction fails", **BOUNCER),
     case("gateway-size", POOL + ", db2_dbm: {MAX_COORDAGENTS: @}", 400, 399, "need 1024 MB and 2 CPUs", gw={"cpus": 1}, **CONNECT),
     case("gateway-size", "liberty: {connectionManager.maxPoolSize: @}, db2_dbm: {MAX_COORDAGENTS: 50}", 101, 100, "404 clients", gw={"memory_mb": 512}, **CONNECT),

@@ -46,7 +46,6 @@ from tiertune_agent import agent
 """
 
 
-
 class Unreachable(TiertuneError):
     pass
 

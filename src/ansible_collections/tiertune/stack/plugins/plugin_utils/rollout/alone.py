@@ -42,7 +42,7 @@ class Job:
         for layer in self.layers:
             if product not in catalogue.layer(layer).products:
                 raise TiertuneError(f"{layer} is not a layer of this role", origin)
-        products = None if product == "kernel" else (product,)
+        products = None if product in catalogue.SYSTEMS else (product,)
         self.fleet = Fleet({host: HostSpec(host, products=products, overrides=entries, options=hints)}, [host])
         self.request = {**self.fleet.request(host), "journal": True}
 

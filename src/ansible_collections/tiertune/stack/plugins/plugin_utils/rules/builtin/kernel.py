@@ -13,7 +13,7 @@ from .workers import share_of_workers, threads_per_child
 TIME_WAIT = 60  # seconds; Linux has no setting for it
 _BACKLOGS = {"httpd": "ListenBacklog", "pgbouncer": "listen_backlog"}
 _OWN_FILES = {"httpd": 64, "pgbouncer": 32, "liberty": 512, "websphere": 512}  # logs, jars, listeners
-_MTU = {"link": "mtu"}
+_MTU = {"link": "mtu", "aix_device": "mtu"}
 
 
 @rule(
@@ -76,7 +76,7 @@ def open_files_ceiling(limits: Part) -> Iterator[Breach]:
 
 
 def _mtus(machine: Machine) -> list[Value]:
-    return [link.get(name) for layer, name in _MTU.items() for link in machine.parts(layer)]
+    return [mtu for layer, name in _MTU.items() for link in machine.parts(layer) if (mtu := link.find(name))]
 
 
 @rule("path-mtu", "error", "host", [f"{layer}.{name}" for layer, name in _MTU.items()])

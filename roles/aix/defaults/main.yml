@@ -1,0 +1,3 @@
+---
+aix_settings: {}
+aix_restart: false

@@ -1,0 +1,3 @@
+---
+- name: Tune AIX
+  ansible.builtin.import_tasks: tune.yml

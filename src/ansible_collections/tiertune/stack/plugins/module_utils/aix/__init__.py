@@ -1,0 +1,1 @@
+"""AIX: tunables, device attributes and user limits."""
