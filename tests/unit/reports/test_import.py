@@ -60,7 +60,7 @@ def test_quotes_and_comments_around_numbers(file):
 
 def test_one_familiar_name_among_many_strange_ones_decides_nothing(file):
     with pytest.raises(TiertuneError, match="not a kind of file"):
-        imported(file("tcp_keepidle = 14400\n" + "".join(f"other{number} = 1\n" for number in range(20))))
+        imported(file("pool_mode = session\n" + "".join(f"other{number} = 1\n" for number in range(20))))
 
 
 def test_limits_are_soft_limits_within_hard_ones(file):
