@@ -4,7 +4,8 @@
     gather_subset: ["!all", "!min", distribution]
   when: ansible_facts.os_family is undefined
 
-- name: Find the cluster
+# The shell expands the pattern.
+- name: Find the cluster # noqa: command-instead-of-shell
   ansible.builtin.shell: ls -dv {{ _postgresql_system.configs }}
   register: _postgresql_found
   changed_when: false
