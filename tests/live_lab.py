@@ -59,7 +59,7 @@ class LiveLab:
         return json.loads(self.tiertune(command, "--format=json", *words, expect=expect).stdout)
 
     def playbook(self, playbook, *words, expect=0):
-        command = [sys.executable, "-m", "ansible.cli.playbook", f"--inventory={self.inventory}", str(playbook)]
+        command = [sys.executable, "-m", "tiertune.launcher", f"--inventory={self.inventory}", str(playbook)]
         return _run([*command, *words], expect)
 
     def wait_for_clones(self, seconds=300):

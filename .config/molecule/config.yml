@@ -12,6 +12,7 @@ ansible:
   cfg:
     defaults:
       forks: 10
+      internal_poll_interval: 0.01
       display_skipped_hosts: false
       callback_result_format: yaml
   env:

@@ -50,7 +50,7 @@ def run(
         result_file, variables_file = Path(folder, "result.json"), Path(folder, "variables.yml")
         given = {**variables, "tiertune_result_file": str(result_file), "tiertune_fail": False}
         variables_file.write_text(yaml.dump(given, Dumper=_Dumper), encoding="utf-8")
-        command = [sys.executable, "-m", "ansible.cli.playbook", f"tiertune.stack.{playbook}"]
+        command = [sys.executable, "-m", "tiertune.launcher", f"tiertune.stack.{playbook}"]
         command += [*ansible_arguments, "--extra-vars", f"@{variables_file}"]
         settings = environment()
         if verbose > 1:
