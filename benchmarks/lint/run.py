@@ -1,6 +1,6 @@
 """Times `tiertune lint` on static inventories, beside `ansible-inventory --list`, which only reads them.
 
-Usage: .venv/bin/python benchmarks/lint/run.py
+Usage: .venv/bin/python benchmarks/lint/run.py [ROUNDS]
 """
 
 from __future__ import annotations
@@ -15,7 +15,6 @@ from pathlib import Path
 
 import yaml
 
-ROUNDS = 3
 # Hosts, and hosts a stack. Every host has a size of its own, so that little sizing can be shared.
 SHAPES = ((10, 10), (1000, 10), (1000, 1000))
 
@@ -41,7 +40,7 @@ def seconds(*arguments: str) -> tuple[float, float]:
     return time.perf_counter() - began, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def main() -> None:
+def main(repeats: int) -> None:
     print("hosts  stacks  lint s  lint CPU s  ansible-inventory CPU s  ratio")
     for hosts, in_stack in SHAPES:
         with tempfile.TemporaryDirectory() as folder:
@@ -49,11 +48,12 @@ def main() -> None:
             path.write_text(inventory(hosts, in_stack))
             lint = ("tiertune", "lint", "-i", str(path), "-b", "oltp")
             rounds = [
-                (*seconds(*lint), seconds("ansible.cli.inventory", "-i", str(path), "--list")[1]) for _ in range(ROUNDS)
+                (*seconds(*lint), seconds("ansible.cli.inventory", "-i", str(path), "--list")[1])
+                for _ in range(repeats)
             ]
         clock, cpu, reading = map(statistics.median, zip(*rounds, strict=True))
         print(f"{hosts:5}  {hosts // in_stack:6}  {clock:6.1f}  {cpu:10.1f}  {reading:23.1f}  {cpu / reading:5.1f}")
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]) if sys.argv[1:] else 3)
