@@ -7,7 +7,7 @@ OTHER_SCENARIOS := $(filter-out three-tier db2,$(patsubst molecule/%/molecule.ym
 RUN := PATH="$(CURDIR)/.venv/bin:$$PATH" </dev/null
 MOLECULE := $(RUN) molecule --base-config .config/molecule/config.yml
 
-.PHONY: help setup demo down reference lint unit terraform scenario test test-all bench-check
+.PHONY: help setup demo down reference dist bundle lint unit terraform scenario test test-all bench-check
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -22,8 +22,14 @@ demo: setup ## Build the three-tier lab, tune it, check it and make a trade
 down: setup ## Remove the lab
 	@.venv/bin/tiertune down
 
-reference: setup ## Regenerate docs/reference/ and the baselines' JSON Schema from the catalogue and the rules
+reference: setup ## Regenerate docs/reference/, the roles' READMEs and the baselines' JSON Schema
 	@.venv/bin/python -m tiertune.reference
+
+dist: setup ## Build the wheel, its source archive and the collection's tarball in dist/
+	@.venv/bin/python scripts/dist.py
+
+bundle: setup ## Pack all that a site with no network needs: make bundle SITE_PYTHON=3.11
+	@.venv/bin/python scripts/bundle.py $(if $(SITE_PYTHON),--python $(SITE_PYTHON))
 
 lint: setup ## ruff, mypy and ansible-lint
 	$(RUN) ruff check

@@ -12,7 +12,7 @@ from ansible.plugins.callback import CallbackBase
 DOCUMENTATION = """
 name: stages
 type: stdout
-author: The tiertune maintainers
+author: The tiertune maintainers (!UNKNOWN)
 short_description: One line for each play, and failures
 description:
   - Prints each play that has hosts, the C(progress) lines that tasks return, and any failure, on standard error.

@@ -12,7 +12,7 @@ DOCUMENTATION = """
 module: postgresql_accounts
 short_description: Create the users and databases of a running PostgreSQL cluster
 description: Creates what is missing and corrects passwords. It never drops anything.
-author: The tiertune maintainers
+author: The tiertune maintainers (!UNKNOWN)
 options:
   config:
     description: The cluster's postgresql.conf.
@@ -34,6 +34,14 @@ options:
     suboptions:
       name: {description: The database's name., type: str, required: true}
       owner: {description: The user who owns it., type: str, required: true}
+"""
+
+EXAMPLES = """
+- name: Create a database and its owner
+  tiertune.stack.postgresql_accounts:
+    config: /etc/postgresql/15/main/postgresql.conf
+    users: [{name: shop, password: "{{ shop_password }}"}]
+    databases: [{name: shop, owner: shop}]
 """
 
 

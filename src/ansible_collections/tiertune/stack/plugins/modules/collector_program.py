@@ -1,0 +1,26 @@
+"""Documents the action plugin of this name."""
+
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: collector_program
+short_description: Make the text of a host's read-only collector
+description:
+  - A step of the collector role; its interface may change in any release.
+author: The tiertune maintainers (!UNKNOWN)
+options:
+  account:
+    description: The account that will run it.
+    type: str
+    required: true
+  path:
+    description: Where it will be installed.
+    type: str
+    required: true
+  python:
+    description: The host's Python.
+    type: str
+    required: true
+"""
+
+EXAMPLES = ""

@@ -1,0 +1,36 @@
+"""Documents the action plugin of this name."""
+
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: db2
+short_description: Carry out one set-up step on a Db2 instance
+description:
+  - A step of the db2 and db2_connect roles; its interface may change in any release.
+author: The tiertune maintainers (!UNKNOWN)
+options:
+  do:
+    description: The step.
+    type: str
+    required: true
+    choices: [advise, bind, catalog, collect_statistics, create, limits, listen, start]
+  instance:
+    description: The instance's name.
+    type: str
+    required: true
+  database:
+    description: The database, for advise and collect_statistics.
+    type: str
+  databases:
+    description: The databases, for bind, catalog, create and start.
+    type: list
+    elements: dict
+  inputs:
+    description: What AUTOCONFIGURE is told, for advise.
+    type: dict
+  port:
+    description: The port, for listen.
+    type: int
+"""
+
+EXAMPLES = ""

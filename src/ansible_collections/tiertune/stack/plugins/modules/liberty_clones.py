@@ -1,0 +1,36 @@
+"""Documents the action plugin of this name."""
+
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: liberty_clones
+short_description: Create, remove or start a host's Liberty clones
+description:
+  - A step of the liberty role; its interface may change in any release.
+author: The tiertune maintainers (!UNKNOWN)
+options:
+  step:
+    description: The step.
+    type: str
+    required: true
+    choices: [arrange, start]
+  names:
+    description: The clones that the host should have.
+    type: list
+    required: true
+    elements: str
+  home:
+    description: The installation's folder, for arrange.
+    type: str
+  user:
+    description: The clones' owner, for arrange.
+    type: str
+  reload_units:
+    description: Have systemd read its units again, for arrange.
+    type: bool
+  seconds:
+    description: How long to wait for healthy clones, for start.
+    type: int
+"""
+
+EXAMPLES = ""

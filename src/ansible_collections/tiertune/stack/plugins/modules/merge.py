@@ -1,0 +1,18 @@
+"""Documents the action plugin of this name."""
+
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: merge
+short_description: Make one report from job slices or snapshots
+description:
+  - A step of the merge playbook; its interface may change in any release.
+author: The tiertune maintainers (!UNKNOWN)
+options:
+  defer_failure:
+    description: Return C(must_fail) and do not fail, since Ansible drops a failed task's stats.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = ""

@@ -1,0 +1,36 @@
+"""Documents the action plugin of this name."""
+
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: tune
+short_description: Bring one product's settings to their wanted values
+description:
+  - The one tuning task of each product's role. In a rollout it carries out the plan's step; alone, it plans for
+    O(settings).
+  - The host gets one journalled transaction, which puts itself back if any part fails. Check mode only plans.
+author: The tiertune maintainers (!UNKNOWN)
+options:
+  product:
+    description: The product, such as kernel or liberty.
+    type: str
+    required: true
+  settings:
+    description: Layer, then setting, then value, as in a baseline's tier.
+    type: dict
+  restart:
+    description: Restart what needs it. Otherwise such changes are stored, and wait.
+    type: bool
+    default: false
+  templates:
+    description: The calling role's template for each destination that the product's reader names.
+    type: dict
+"""
+
+EXAMPLES = """
+- name: Bring one product's settings to their wanted values
+  tiertune.stack.tune:
+    product: kernel
+    settings: {sysctl: {net.core.somaxconn: 4096}}
+    templates: {sysctl: sysctl.conf.j2}
+"""

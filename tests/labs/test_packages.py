@@ -1,0 +1,164 @@
+"""Each way to install tiertune, used from outside the checkout. This machine is only read, never changed."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import artifacts
+
+PROJECT = Path(__file__).parents[2]
+COLLECTION = "ansible_collections/tiertune/stack"
+OLDEST_PYTHON, OLDEST_ANSIBLE = "3.11", "2.19.0"
+LOCAL = ("-i", "localhost,", "-c", "local")
+SOMAXCONN = int(Path("/proc/sys/net/core/somaxconn").read_text())
+# The tests that suit typed Python 3.9 under ruff. docs/install.md says what is left out.
+SANITY = (
+    "action-plugin-docs ansible-doc compile empty-init ignores line-endings no-illegal-filenames no-smart-quotes "
+    "runtime-metadata shebang symlinks validate-modules yamllint"
+)
+
+
+def run(*command, cwd, code=0, **variables):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("ANSIBLE_", "PYTHON"))}
+    done = subprocess.run(
+        command, cwd=cwd, env={**inherited, **variables}, stdin=subprocess.DEVNULL, capture_output=True, text=True
+    )
+    assert code is None or done.returncode == code, done.stdout + done.stderr
+    return done.stdout + (done.stderr if code != 0 and code != 2 else "")
+
+
+def uv(*words):
+    program = run(sys.executable, "-c", "import bootstrap; print(bootstrap.uv_program())", cwd=PROJECT / "scripts")
+    run(program.strip(), "--native-tls", "--no-config", "--no-python-downloads", *words, cwd=PROJECT.anchor)
+
+
+def environment(folder, python, *requirements):
+    uv("venv", "--python", python, folder)
+    uv("pip", "install", "--python", folder, *requirements)
+    return folder / "bin"
+
+
+def drifting(folder):
+    (folder / "drift.yml").write_text(f"all: {{sysctl: {{net.core.somaxconn: {SOMAXCONN + 1}}}}}\n")
+    return "drift.yml"
+
+
+def assert_read_this_machine(report):
+    [row] = json.loads(report)["settings"]
+    assert (row["key"], row["running"], row["state"]) == ("net.core.somaxconn", str(SOMAXCONN), "drift")
+
+
+def packaged_files():
+    """What git knows under src/, through the links."""
+    known = run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=PROJECT).splitlines()
+    files = set()
+    for name in (name for name in known if name.startswith("src/")):
+        target = str((PROJECT / name).resolve().relative_to(PROJECT.resolve()))
+        inside = [other for other in known if other.startswith(f"{target}/")] or [target]
+        files |= {name.removeprefix("src/") + other.removeprefix(target) for other in inside}
+    return files
+
+
+@pytest.fixture(scope="module")
+def dist(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "scripts/dist.py", folder, cwd=PROJECT)
+    return {"wheel": next(folder.glob("*.whl")), "collection": next(folder.glob("tiertune-stack-*.tar.gz"))}
+
+
+@pytest.fixture(scope="module")
+def oldest_python():
+    found = shutil.which(f"python{OLDEST_PYTHON}")
+    assert found, f"these tests need python{OLDEST_PYTHON} on PATH"
+    return found
+
+
+@pytest.fixture(scope="module")
+def ansible_alone(dist, oldest_python, tmp_path_factory):
+    """The oldest ansible-core and the tarball, with no tiertune package."""
+    folder = tmp_path_factory.mktemp("alone")
+    programs = environment(folder / "venv", oldest_python, f"ansible-core=={OLDEST_ANSIBLE}")
+    root = str(folder / "collections")
+
+    def ansible(program, *words, cwd=folder, **more):
+        return run(programs / program, *words, cwd=cwd, ANSIBLE_COLLECTIONS_PATH=root, **more)
+
+    ansible("ansible-galaxy", "collection", "install", "--offline", dist["collection"])
+    return ansible
+
+
+def test_the_wheel_has_every_file(dist):
+    names = {name for name in zipfile.ZipFile(dist["wheel"]).namelist() if ".dist-info/" not in name}
+    assert names == packaged_files()
+    assert {f"{COLLECTION}/artifacts.yml", "tiertune/terraform/modules/docker/main.tf"} <= names
+
+
+def test_the_tarball_has_the_whole_collection_and_no_link(dist):
+    with tarfile.open(dist["collection"]) as archive:
+        files = {member.name for member in archive if member.isfile()}
+    wanted = {name.removeprefix(f"{COLLECTION}/") for name in packaged_files() if name.startswith(COLLECTION)}
+    assert files - {"MANIFEST.json", "FILES.json"} == wanted - {"galaxy.yml"}
+
+
+def test_check_works_from_the_tarball_alone(ansible_alone, tmp_path):
+    variables = f"tiertune_baseline={drifting(tmp_path)} tiertune_format=json tiertune_output=report.json"
+    ansible_alone("ansible-playbook", "tiertune.stack.check", *LOCAL, "-e", variables, cwd=tmp_path, code=2)
+    assert_read_this_machine((tmp_path / "report.json").read_text())
+
+
+def test_the_oldest_ansible_loads_every_playbook(ansible_alone):
+    names = [f"tiertune.stack.{path.stem}" for path in (PROJECT / "playbooks").glob("*.yml")]
+    assert ansible_alone("ansible-playbook", "--syntax-check", *LOCAL, *names).count("playbook: ") == len(names)
+
+
+def test_the_wheel_checks_and_plans_on_the_oldest_python_and_ansible(dist, oldest_python, tmp_path):
+    stated = yaml.safe_load((PROJECT / "src" / COLLECTION / "meta/runtime.yml").read_text())["requires_ansible"]
+    assert stated == f">={OLDEST_ANSIBLE}"
+    programs = environment(tmp_path / "venv", oldest_python, dist["wheel"], f"ansible-core=={OLDEST_ANSIBLE}")
+    words = (*LOCAL, "-b", drifting(tmp_path))
+    assert_read_this_machine(run(programs / "tiertune", "check", *words, "--format=json", cwd=tmp_path, code=2))
+    assert f"{SOMAXCONN} -> {SOMAXCONN + 1}" in run(programs / "tiertune", "plan", *words, cwd=tmp_path, code=2)
+
+
+def test_a_git_url_installs_what_a_new_repository_needs(tmp_path):
+    programs = environment(tmp_path / "venv", sys.executable, f"git+{PROJECT.as_uri()}")
+    run(programs / "tiertune", "init", "site", cwd=tmp_path)
+    run(programs / "tiertune", "lint", "-i", "inventory.yml", cwd=tmp_path / "site")
+    [packages] = tmp_path.glob("venv/lib/*/site-packages")
+    for name in (f"{COLLECTION}/artifacts.yml", "tiertune/terraform/topologies/three-tier.yml"):
+        assert (packages / name).is_file()
+
+
+def test_the_offline_bundle_installs_with_no_network(oldest_python, tmp_path):
+    made = run(sys.executable, "scripts/bundle.py", "--python", OLDEST_PYTHON, "--folder", tmp_path, cwd=PROJECT)
+    run("tar", "-xf", made.strip(), cwd=tmp_path)
+    bundle, site = Path(made.strip().removesuffix(".tar")), tmp_path / "the site"
+    nowhere = (tmp_path / "no mirror").as_uri()
+    offline = {"TIERTUNE_CACHE": str(tmp_path / "cache"), "TIERTUNE_MAVEN_URL": nowhere, "TIERTUNE_CONDA_URL": nowhere}
+    offline |= {"PYTHON": oldest_python, "PIP_INDEX_URL": nowhere, "PIP_FIND_LINKS": ""}
+    run(bundle / "install.sh", site, cwd=tmp_path, **offline)
+    run(site / "bin/python", "-m", "pip", "check", cwd=tmp_path)
+    words = ("check", *LOCAL, "-b", drifting(tmp_path), "--format=json")
+    assert_read_this_machine(run(site / "bin/tiertune", *words, cwd=tmp_path, code=2))
+    use = f"from {artifacts.__name__} import *; from tiertune.lab import tools; print(*map(fetch, listed()))"
+    fetched = run(site / "bin/python", "-c", f"{use}; tools.program('k6')", cwd=tmp_path, **offline)
+    assert fetched.count(offline["TIERTUNE_CACHE"]) == len(artifacts.listed())
+    assert "exists already" in run(bundle / "install.sh", site, cwd=tmp_path, code=1, **offline)
+    (bundle / "python-version").write_text("3.0\n")
+    assert "damaged" in run(bundle / "install.sh", "other", cwd=tmp_path, code=1, **offline)
+
+
+def test_sanity(dist, tmp_path):
+    programs = Path(sys.executable).parent
+    run(programs / "ansible-galaxy", "collection", "install", "--offline", "-p", ".", dist["collection"], cwd=tmp_path)
+    tests = [f"--test={name}" for name in SANITY.split()]
+    python = "--python={}.{}".format(*sys.version_info)
+    run(programs / "ansible-test", "sanity", "--local", python, *tests, cwd=tmp_path / COLLECTION)
