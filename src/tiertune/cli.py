@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -12,6 +13,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import Tiert
 
 # Each is a module in tiertune.commands with add_arguments(parser) and run(arguments) -> exit code.
 COMMANDS = {
+    "init": "start a repository of your own: an inventory, a baseline and a CI workflow",
     "up": "build a lab, or provision existing machines: install, tune, start and check",
     "down": "remove a lab",
     "doctor": "say what this machine lacks",
@@ -31,6 +33,7 @@ COMMANDS = {
     "sweep": "vary one thing, in interleaved trials with confidence intervals",
     "tune": "search several settings, confirm the winner, and write it as a baseline",
     "compare": "exit 2 if the second baseline, or set of results, performs worse",
+    "completion": "print the script that completes this command in a shell",
 }
 
 
@@ -61,7 +64,16 @@ def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
     return parser
 
 
+def _complete() -> None:
+    """Answers the shell that runs the script of `tiertune completion`, and exits."""
+    from argcomplete import autocomplete
+
+    autocomplete(build_parser(os.environ.get("COMP_LINE", "").split()[1:2]))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    if "_ARGCOMPLETE" in os.environ:
+        _complete()
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = build_parser(words[:1]).parse_args(words)
     try:

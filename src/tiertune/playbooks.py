@@ -31,6 +31,8 @@ def environment() -> dict[str, str]:
     return {
         "ANSIBLE_PIPELINING": "true",
         **os.environ,
+        # Any value means "no colour" by the convention, but Ansible takes only those that spell true.
+        **({"NO_COLOR": "1"} if os.environ.get("NO_COLOR") else {}),
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}",
         "ANSIBLE_COLLECTIONS_PATH": f"{COLLECTIONS_ROOT}{os.pathsep}{others}",
         "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true",

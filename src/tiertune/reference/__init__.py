@@ -1,11 +1,11 @@
-"""The files that are generated from the catalogue, the rules and the shipped baselines."""
+"""The files that are generated from the catalogue, the rules, the shipped baselines and the roles' specs."""
 
 from __future__ import annotations
 
 import json
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue
-from tiertune.reference import pages, schema
+from tiertune.reference import pages, roles, schema
 
 FOLDER = "docs/reference"
 
@@ -17,5 +17,6 @@ def generate() -> dict[str, str]:
         f"{FOLDER}/rules.md": pages.rules(),
         f"{FOLDER}/baselines.md": pages.baselines(),
         **{f"{FOLDER}/{name}.md": pages.layer(name) for name in catalogue.layer_names()},
+        **{f"roles/{name}/README.md": roles.readme(name) for name in roles.names()},
         "baselines/baseline.schema.json": json.dumps(schema.baseline_schema(), indent=1) + "\n",
     }

@@ -22,7 +22,8 @@ def schema(generated):
 
 
 def test_generated_files_are_current(generated):
-    kept = {str(path.relative_to(ROOT)): path.read_text() for path in (ROOT / reference.FOLDER).glob("*.md")}
+    pages = [*(ROOT / reference.FOLDER).glob("*.md"), *ROOT.glob("roles/*/README.md")]
+    kept = {str(path.relative_to(ROOT)): path.read_text() for path in pages}
     kept["baselines/baseline.schema.json"] = (ROOT / "baselines/baseline.schema.json").read_text()
     assert [path for path in {*kept, *generated} if kept.get(path) != generated.get(path)] == [], "run `make reference`"
 
