@@ -24,6 +24,7 @@ VARIABLES = tuple(
 # What only an application's owner knows, and some rules need.
 WORKLOAD = {
     "other_connections": "database connections that do not come from the pools",
+    "journal_arms": "disk arms under an IBM i journal, for lint; a live system is asked",
     "statements": "distinct SQL statements that the application prepares",
     "live_heap_mb": "the heap in use after a full collection, at peak",
     "session_kb": "the size of the largest HTTP session",

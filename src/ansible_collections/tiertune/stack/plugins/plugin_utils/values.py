@@ -167,10 +167,10 @@ def _integers(setting: Setting, text: str) -> tuple[Fraction, ...]:
 
 def _choice(setting: Setting, text: str) -> str:
     for choice in setting.choices:
-        if choice.lower() == text.lower():
+        if text.lower() in (choice.lower(), choice.lower().removeprefix("*")):  # YAML needs IBM i's *MAX quoted
             return choice
     for choice in setting.choices:
-        if text.lower() in _BOOLEANS and _BOOLEANS.get(choice.lower()) == _BOOLEANS[text.lower()]:
+        if text.lower() in _BOOLEANS and _BOOLEANS.get(choice.lower().removeprefix("*")) == _BOOLEANS[text.lower()]:
             return choice
     raise BadValue(f"{text!r} is not one of {', '.join(setting.choices)}")
 

@@ -6,9 +6,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from .. import notes
 from ..host import Host
 from ..model import HostError
-from . import clp, instances, notes, state, text
+from . import clp, instances, state, text
 from .clp import Session
 from .provision import Outcome
 
@@ -39,7 +40,7 @@ def bind(host: Host, instance: str, databases: Sequence[Mapping[str, Any]], chec
         level = state.read(host, session).manager.stored.get("CUR_EFF_CODE_LVL")
         for wanted in (database for database in databases if database.get("bind_user")):
             alias = clp.short_name(wanted["alias"])
-            note = f"bound-{instance}-{alias}"
+            note = f"db2-bound-{instance}-{alias}"
             bound = [level, wanted["host"], wanted.get("port") or DRDA_PORT, wanted["location"]]
             if notes.load(host, note).get("bound") != bound:
                 done.append(f"bind the utilities to {alias}")

@@ -7,9 +7,10 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from .. import notes
 from ..host import Host
 from ..model import HostError
-from . import clp, notes, text
+from . import clp, text
 from .clp import Session
 from .instances import Db2Instance
 
@@ -215,12 +216,14 @@ def note_registry(host: Host, state: State) -> None:
     """Before a change makes the profile newer than the engine, keeps what the engine started with."""
     instance = state.instance
     if state.registry.evidence:
-        notes.save(host, f"registry-{instance.name}", pid=instance.pid, at=time.time(), values=state.registry.running)
+        notes.save(
+            host, f"db2-registry-{instance.name}", pid=instance.pid, at=time.time(), values=state.registry.running
+        )
 
 
 def _recall_registry(host: Host, state: State, otherwise: str) -> None:
     try:
-        note = notes.load(host, f"registry-{state.instance.name}")
+        note = notes.load(host, f"db2-registry-{state.instance.name}")
     except HostError as error:
         note, otherwise = {}, f"{otherwise} ({error})"
     if note and note["pid"] == state.instance.pid and note["at"] > state.instance.started:

@@ -1,13 +1,13 @@
-"""Small facts about an instance that must outlive one visit, kept beside the journal."""
+"""Small facts that must outlive one visit, kept beside the journal."""
 
 from __future__ import annotations
 
 import json
 from typing import Any
 
-from .. import files
-from ..host import Host
-from ..model import HostError
+from . import files
+from .host import Host
+from .model import HostError
 
 NOTE_FORMAT = 1
 
@@ -35,4 +35,4 @@ def remove(host: Host, name: str) -> None:
 
 
 def _path(host: Host, name: str) -> str:
-    return f"{host.state_dir}/db2-{name}.json"
+    return f"{host.state_dir}/{name}.json"

@@ -1,0 +1,6 @@
+---
+db:
+  ibmi_sysval: {QQRYDEGREE: "*OPTIMIZE"}
+  ibmi_pool[INTERACT]: {SIZE: 8GB, PAGING: "*CALC"}
+  ibmi_tcp: {TCPRCVBUF: 1MB}
+  ibmi_journal[ORDERS/QSQJRN]: {RCVSIZOPT: "*MAXOPT3 *RMVINTENT", THRESHOLD: 6GB, OMTJRNE: "*OPNCLO"}

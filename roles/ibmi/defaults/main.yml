@@ -1,0 +1,2 @@
+---
+ibmi_settings: {}

@@ -1,0 +1,3 @@
+---
+- name: Tune IBM i
+  ansible.builtin.import_tasks: tune.yml

@@ -1,0 +1,5 @@
+---
+- name: Change what differs by CL
+  tiertune.stack.tune:
+    product: ibmi
+    settings: "{{ ibmi_settings }}"

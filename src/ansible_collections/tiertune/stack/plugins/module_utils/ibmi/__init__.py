@@ -1,0 +1,1 @@
+"""IBM i, from PASE: read by SQL on the QSYS2 views, and changed by CL."""
