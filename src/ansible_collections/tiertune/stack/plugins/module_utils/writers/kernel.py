@@ -7,11 +7,19 @@ from ..model import HostError, Target
 from ..readers import link, sysctl, sysfs
 from ..writer import Tokens, Writer
 
+# Setting one of a pair zeroes the other, and only setting the other brings it back: the kernel may refuse the 0.
+_PAIRS = (
+    ("vm.dirty_bytes", "vm.dirty_ratio"),
+    ("vm.dirty_background_bytes", "vm.dirty_background_ratio"),
+    ("vm.overcommit_kbytes", "vm.overcommit_ratio"),
+)
+_TWINS = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
+
 
 class KernelWriter(Writer):
     def capture(self, targets: list[Target]) -> list[Tokens]:
         return [
-            {key: self._running(target, key) for key in (*target.change, *target.drop) if target.layer != "limits"}
+            {key: self._token(target, key) for key in (*target.change, *target.drop) if target.layer != "limits"}
             for target in targets
         ]
 
@@ -23,12 +31,21 @@ class KernelWriter(Writer):
     def restore(self, restores: list[tuple[Target, Tokens]]) -> None:
         for target, tokens in restores:
             for key, value in reversed(tokens.items()):
-                if value is not None:
+                if isinstance(value, list):
+                    self._set(target, *value)
+                elif value is not None:
                     self._set(target, key, value)
 
     def activate(self, targets: list[Target]) -> None:
         if systemd.present(self.host) and any(target.info.get("unit") for target in targets):
             self.host.run(["systemctl", "daemon-reload"])
+
+    def _token(self, target: Target, key: str) -> str | list[str] | None:
+        """The running value; or, where the key's twin is the one in force, that twin and its value."""
+        value, twin = self._running(target, key), _TWINS.get(sysctl.dotted(key))
+        if twin and value == "0" and (other := self._running(target, twin)) not in (None, "0"):
+            return [twin, str(other)]
+        return value
 
     def _running(self, target: Target, key: str) -> str | None:
         if target.layer == "link":
