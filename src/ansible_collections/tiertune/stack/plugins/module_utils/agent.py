@@ -47,7 +47,7 @@ def _change(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
         lock.release(host, request["run"])
         return survey.read(host, request) if request.get("then_read") else {}
     try:
-        with lock.step(host, request["run"], request.get("breaking")):
+        with lock.step(host, request["run"], request.get("breaking"), first=request["op"] == "begin"):
             if request["op"] == "begin":
                 notes = transaction.recover(host)
                 reading = survey.read(host, request) if request["then_read"] else {}

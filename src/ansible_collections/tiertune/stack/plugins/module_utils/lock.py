@@ -29,8 +29,11 @@ class Locked(HostError):
 
 
 @contextmanager
-def step(host: Host, run: Mapping[str, Any], breaking: str | None = None) -> Iterator[None]:
-    """Takes or renews this run's lease. `breaking` is the id of a run known to be dead."""
+def step(host: Host, run: Mapping[str, Any], breaking: str | None = None, first: bool = False) -> Iterator[None]:
+    """Takes or renews this run's lease. `breaking` is the id of a run known to be dead.
+
+    A run whose `first` step fails never comes back to this host, so it keeps no lease.
+    """
     with exclusive(host) as file:
         holder = _holder(file)
         if holder and holder["id"] not in (run["id"], breaking) and holder["expires"] > time.time():
@@ -38,7 +41,12 @@ def step(host: Host, run: Mapping[str, Any], breaking: str | None = None) -> Ite
         file.truncate(0)
         file.write(json.dumps({**run, "expires": time.time() + LEASE_SECONDS}))
         file.flush()
-        yield
+        try:
+            yield
+        except Exception:
+            if first:
+                file.truncate(0)
+            raise
 
 
 def release(host: Host, run: Mapping[str, Any]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -39,7 +39,7 @@ def change(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
         writer.restore(_paired(targets, entry["released"]))
         writer.activate(targets)
         journal.save(host, {**entry, "status": journal.APPLIED})
-    except (HostError, OSError) as error:
+    except Exception as error:  # even a fault of ours must not leave new files for a product to load
         try:
             _put_back_files(host, entry)
             if replaced:
@@ -47,7 +47,8 @@ def change(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
             journal.discard(host, entry)
         except (HostError, OSError) as second:
             raise HostError(f"{error}; putting it back failed too ({second}), and the next run will retry") from error
-        raise HostError(f"{error}; this step was put back") from error
+        cause = str(error) if isinstance(error, (HostError, OSError)) else repr(error)
+        raise HostError(f"{cause}; this step was put back") from error
     return {"number": entry["number"], "files": [edit.path for edit in edits], "notes": notes + writer.notes}
 
 
@@ -82,23 +83,28 @@ def recover(host: Host) -> list[str]:
     notes = []
     for entry in reversed(journal.entries(host)):
         if entry["status"] in (journal.STARTED, journal.UNDOING):
-            notes += [f"put back an unfinished step of change {entry['change']}", *_finish_undo(host, entry, False)]
+            edited = journal.edited_since(host, [entry])
+            notes.append(f"put back an unfinished step of change {entry['change']}")
+            notes += [f"{path} was edited after that step, and is left as it is" for path in edited]
+            notes += _finish_undo(host, entry, False, spared=edited)
     return notes
 
 
-def _finish_undo(host: Host, entry: Entry, may_interrupt: bool) -> list[str]:
+def _finish_undo(host: Host, entry: Entry, may_interrupt: bool, spared: Sequence[str] = ()) -> list[str]:
     writer = registry.writer(host, entry["product"])
     writer.may_interrupt = may_interrupt
     writer.before_undo([Target(**target) for target in entry["targets"]])
-    _put_back_files(host, entry)
+    _put_back_files(host, entry, spared)
     _put_back_values(host, entry, writer)
     journal.save(host, {**entry, "status": journal.UNDONE, "undone_at": time.time()})
     return writer.notes
 
 
-def _put_back_files(host: Host, entry: Entry) -> None:
+def _put_back_files(host: Host, entry: Entry, spared: Sequence[str] = ()) -> None:
     for file in reversed(entry["files"]):
         files.remove(host, files.staged_path(file["path"]))
+        if file["path"] in spared:
+            continue
         if files.resolve(host, file["path"]) != file["path"]:
             raise HostError(f"{file['path']} has become a link since tiertune wrote it")
         files.put_back(host, file["path"], file["before"])
