@@ -120,3 +120,20 @@ def test_a_retreat_undoes_the_whole_host_then_revives_the_failed_clone_first(pla
     progress = Progress(steps, {0: "restarted", 1: "failed"}, entries=[7, 8], restarted=[0, 1], drained=[1])
     progress.add_retreat()
     assert [(step.undo, step.service_id[1:]) for step in progress.steps[3:]] == [([7, 8], []), ([], ["b"]), ([], ["a"])]
+
+
+def test_clones_that_share_a_unit_are_not_restarted_through_it(plan):
+    host = app("a", "b")
+    for pid, service in enumerate(host["services"], start=1):
+        service.update(pid=pid, unit="all.service")
+    made = plan(HEAP, {"web": web("a", "b"), "app": host}, restart=["app"])
+    assert not any(step.may_interrupt for step in made.steps["app"])
+    assert "all.service also runs liberty b" in made.deferred["app"][0][1]
+
+
+def test_a_cluster_manager_is_not_restarted_for_its_database(plan):
+    host = database()
+    host["services"][0]["unit"] = "pacemaker.service"
+    made = plan("db: {postgresql: {max_connections: 200}}", {"db": host}, restart=["db"])
+    assert not made.steps["db"][0].may_interrupt
+    assert "pacemaker.service manages it" in made.deferred["db"][0][1]

@@ -4,11 +4,19 @@ from __future__ import annotations
 
 import os
 import pwd
+import re
 import time
 from dataclasses import dataclass
 
 from .host import Host
 from .model import HostError
+
+# Whatever these launch stays in their group: restarting them would interrupt others, and not restart it.
+_LAUNCHERS = re.compile(
+    r"(sshd?|crond?|atd|rc[-.]local|(serial-)?getty|cloud-final|google-startup-scripts|waagent|walinuxagent"
+    r"|(snap\.amazon-ssm-agent\.)?amazon-ssm-agent|salt-minion|puppet|chef-client|jenkins|gitlab-runner)"
+    r"(@.*)?\.service"
+)
 
 
 @dataclass
@@ -51,11 +59,10 @@ def user_name(uid: int) -> str:
 def unit_of(host: Host, pid: int) -> str | None:
     """The systemd service that a process belongs to; None for one started from a login."""
     for line in (host.read(f"/proc/{pid}/cgroup") or "").splitlines():
-        path = line.rpartition(":")[2]
+        path = line.split(":", 2)[-1]  # a unit's name may hold colons
         if path.endswith(".service") and "/user.slice/" not in path:
             unit = os.path.basename(path)
-            # Whatever these launch stays in their group, and restarting them would not restart it.
-            if unit not in ("ssh.service", "sshd.service", "cron.service", "crond.service", "rc-local.service"):
+            if not _LAUNCHERS.fullmatch(unit):
                 return unit
     return None
 

@@ -16,6 +16,7 @@ from ..wanted import lower
 # What others depend on grows before them and shrinks after them.
 STAGES = ("kernel", "db", "gateway", "app", "web", "gateway_shrink", "db_shrink")
 RETREAT = "retreat"
+_SUPERVISORS = ("pacemaker.service", "supervisor.service", "supervisord.service", "monit.service")
 
 
 @dataclass
@@ -93,14 +94,30 @@ class HostPlanner:
         if change.needs == "reboot":
             return "a reboot, which tiertune never does"
         service = self.service_of(change.service)
-        if service and service["protected"]:
-            return f"a restart that is yours to do: {service['protected']}"
+        if service and (why := self._protection(service)):
+            return f"a restart that is yours to do: {why}"
         if service and not service["pid"]:
             return "its next start"
         tiers = [service["tier"]] if service else list(self.fleet.specs[self.host].tiers or TIERS)
         if set(tiers) <= set(self.options.restart):
             return None
         return f"--restart {'all' if len(tiers) == len(TIERS) else ','.join(tiers)}"
+
+    def _protection(self, service: dict[str, Any]) -> str | None:
+        """Why a service is never restarted. Its unit may take down others with it, undrained or of another tier."""
+        unit = service.get("unit")
+        if service["protected"]:
+            return str(service["protected"])
+        if not unit or not service["pid"]:
+            return None
+        if unit in _SUPERVISORS:
+            return f"{unit} manages it"
+        others = [
+            " ".join(name)
+            for name, other in self.services.items()
+            if other.get("unit") == unit and other["pid"] not in (None, service["pid"])
+        ]
+        return f"{unit} also runs {', '.join(others)}" if others else None
 
     def service_of(self, name: list[str] | None) -> dict[str, Any] | None:
         return self.services.get((name[0], name[1])) if name else None
@@ -122,7 +139,7 @@ class HostPlanner:
             if service:
                 own = [change for change in changes if change.service == list(name)]
                 step = Step(self.stage_of(own, name[0]) if own else service["tier"], own, service=service)
-                step.may_interrupt = service["tier"] in self.options.restart and not service["protected"]
+                step.may_interrupt = service["tier"] in self.options.restart and not self._protection(service)
                 step.revive = step.may_interrupt and not service["pid"]
                 self._arrange_drain(step, service)
                 steps[name] = step
