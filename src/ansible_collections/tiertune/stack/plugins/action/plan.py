@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from ..module_utils.journal import revision
@@ -33,9 +32,6 @@ class ActionModule(Action):
         }
         try:
             saved = document.load(options.plan) if options.plan else None
-            if saved:
-                options = replace(options, **{name: saved["options"][name] for name in document.SAVED_OPTIONS})
-                options.change = options.change or saved["change"]
             if max(int(self.variable(name) or 1) for name in ("tiertune_slice_count", "awx_job_slice_count")) > 1:
                 _refuse_slices(options)
             plan, outcome = verdict.before(command, fleet, visits, options)
@@ -63,6 +59,7 @@ class ActionModule(Action):
             progress = self.store.get("progress", host, Progress())
             reading = visits[host].reading or {}
             progress.steps, progress.revision = steps, revision(reading["history"])
+            progress.last_entry = max((entry["number"] for entry in reading["history"]), default=0)
             progress.drained = [index for index, step in enumerate(steps) if step.service_id in reading["drained"]]
             self.store.put("progress", progress, host)
             self.store.put("baseline", fleet.baselines[host].name if host in fleet.baselines else None, host)

@@ -15,7 +15,7 @@ from ..plugin_utils.errors import TiertuneError
 from ..plugin_utils.inventory import host_spec
 from ..plugin_utils.literals import plain
 from ..plugin_utils.options import Options, read_options
-from ..plugin_utils.rollout import runs
+from ..plugin_utils.rollout import document, runs
 
 
 class ActionModule(Action):
@@ -27,6 +27,8 @@ class ActionModule(Action):
         options = Options(result_file=self.variable("tiertune_result_file") or "")
         try:
             options = _vetted(read_options(self.variable))
+            if command in ("apply", "rollback"):
+                options = document.with_saved_options(options)
             specs = [
                 host_spec(name, self.variables["hostvars"][name]) for name in plain(self.variables["groups"]["all"])
             ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +70,24 @@ def load(path: str | Path) -> Document:
         raise TiertuneError("is not a saved plan: make one with `tiertune plan --save FILE`", origin)
     if plan["format"] != PLAN_FORMAT:
         raise TiertuneError(f"has plan format {plan['format']}, and this tiertune reads {PLAN_FORMAT}", origin)
+    options = plan["options"] if isinstance(plan["options"], dict) else {}
+    texts = [options.get("restart"), options.get("only"), [plan["change"]]]
+    sound = all(isinstance(part, list) and all(isinstance(item, str) for item in part) for part in texts)
+    if not (sound and isinstance(options.get("force"), bool) and isinstance(plan["fingerprints"], dict)):
+        raise TiertuneError("is a damaged plan: make another with `tiertune plan --save FILE`", origin)
     return plan
+
+
+def with_saved_options(options: Options) -> Options:
+    """Taken before the hosts are read, because what a run may restart decides what it reads."""
+    if not options.plan:
+        return options
+    saved = load(options.plan)
+    for name in ("restart", "only"):
+        if getattr(options, name) and set(getattr(options, name)) != set(saved["options"][name]):
+            raise TiertuneError(f"a saved plan has its own --restart and --only, and tiertune_{name} differs from it")
+    fixed = {name: saved["options"][name] for name in SAVED_OPTIONS}
+    return replace(options, **fixed, change=options.change or saved["change"])
 
 
 def refuse_if_changed(saved: Document, fresh: Document) -> None:

@@ -15,6 +15,7 @@ class Progress:
     outcomes: dict[int, str] = field(default_factory=dict)  # by step; a step with none was not reached
     notes: dict[int, list[str]] = field(default_factory=dict)
     entries: list[int] = field(default_factory=list)  # the journal entries that this run made
+    last_entry: int = 0  # the journal's newest, when the plan was made
     restarted: list[int] = field(default_factory=list)
     drained: list[int] = field(default_factory=list)  # steps whose service is out of its balancer now
     current: int | None = None
@@ -25,6 +26,10 @@ class Progress:
 
     def note(self, index: int, notes: list[str]) -> None:
         self.notes.setdefault(index, []).extend(map(masked_text, notes))
+
+    def lost_answer(self) -> None:
+        """A step finishes on the host even if the connection breaks, so a retreat must take it back too."""
+        self.entries.append(max([self.last_entry, *self.entries]) + 1)
 
     def add_retreat(self) -> None:
         """Steps that put the host back as it was: all files first, then each service that we disturbed."""
