@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from ansible.errors import AnsibleError
+
 from ..plugin_utils.errors import TiertuneError
 from ..plugin_utils.masking import masked_text
 from ..plugin_utils.rollout.action import RolloutAction
@@ -24,7 +26,7 @@ class ActionModule(RolloutAction):
             progress.locked = True
             if revision != progress.revision:
                 raise TiertuneError("another run changed this host after it was read; run again")
-        except TiertuneError as error:
+        except (TiertuneError, AnsibleError) as error:
             return self._halt(progress, {"reason": str(error)})
         return {}
 

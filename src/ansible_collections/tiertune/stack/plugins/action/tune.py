@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..module_utils.model import Target
-from ..plugin_utils.errors import TiertuneError
+from ..plugin_utils.errors import Origin, TiertuneError
+from ..plugin_utils.inventory import switch
 from ..plugin_utils.literals import plain
 from ..plugin_utils.options import read_options
 from ..plugin_utils.rollout import alone, runs
@@ -15,6 +16,7 @@ from ..plugin_utils.rollout.action import RolloutAction
 from ..plugin_utils.rollout.operations import Operator
 from ..plugin_utils.rollout.rendering import file_edits
 from ..plugin_utils.rollout.text import plan_lines
+from ..plugin_utils.transport import Unreachable
 
 
 class ActionModule(RolloutAction):
@@ -22,14 +24,19 @@ class ActionModule(RolloutAction):
         product = plain(arguments["product"])
         self.templates = plain(arguments.get("templates", {}))
         if "_rollout_index" not in self.variables:
-            return self._alone(product, arguments.get("settings") or {}, bool(arguments.get("restart")))
+            restart = switch(arguments.get("restart") or False, Origin(f"{product}_restart"))
+            return self._alone(product, arguments.get("settings") or {}, restart)
         with self.progress() as progress:
             index = self.start_step(progress)
             if index is None:
                 return {}
             step = progress.steps[index]
             targets = step.writes[product]
-            answer = self.operator().write(product, targets, self._files(targets), step.may_interrupt)
+            try:
+                answer = self.operator().write(product, targets, self._files(targets), step.may_interrupt)
+            except Unreachable:
+                progress.lost_answer()
+                raise
             progress.entries.append(answer["number"])
             progress.note(index, answer["notes"])
         return {"changed": True, "files": answer["files"]}

@@ -18,6 +18,7 @@ from . import reports, transport
 from .errors import TiertuneError
 from .fleet import Visit
 from .literals import plain
+from .masking import masked_text
 from .options import Options
 from .result import CLEAN, Result
 from .runstore import RunStore
@@ -37,7 +38,7 @@ class Action(ActionBase):  # type: ignore[misc]  # Ansible ships no types
         try:
             return self.perform(self._task.args)
         except TiertuneError as error:
-            return {"failed": True, "msg": str(error)}
+            return {"failed": True, "msg": masked_text(str(error))}
 
     def perform(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         raise NotImplementedError

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -90,8 +91,8 @@ def load(reference: str, folder: Path | None = None) -> Baseline:
 def locate(reference: str, folder: Path, origin: Origin | None) -> Path:
     if reference in shipped_names():
         return SHIPPED / f"{reference}.yml"
-    path = folder / Path(reference).expanduser()
-    if not path.is_file():
+    path = folder / os.path.expanduser(reference)
+    if not os.path.isfile(path):  # unlike Path's, these two raise for no name, however odd
         hint = nearest(reference, shipped_names()) or f"; the shipped ones are {', '.join(shipped_names())}"
         raise TiertuneError(f"there is no baseline file or shipped baseline named {reference}{hint}", origin)
     return path

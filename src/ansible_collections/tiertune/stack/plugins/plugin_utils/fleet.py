@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -77,7 +78,7 @@ def assemble(specs: Iterable[HostSpec], selected: list[str], baseline_required: 
 
     def load(reference: str, folder: str) -> Baseline:
         if (reference, folder) not in loaded:
-            loaded[reference, folder] = baseline.load(reference, Path() if Path(reference).is_file() else Path(folder))
+            loaded[reference, folder] = baseline.load(reference, Path() if os.path.isfile(reference) else Path(folder))
         return loaded[reference, folder]
 
     for spec in fleet.specs.values():

@@ -90,6 +90,8 @@ def host_spec(name: str, variables: Mapping[str, Any]) -> HostSpec:
     for key in ("instances", "overrides", "options", "workload"):
         if not isinstance(ours.get(key, {}), dict):
             raise TiertuneError("must be a mapping", origin(key))
+    if not isinstance(ours.get("baseline", ""), str):
+        raise TiertuneError("must be one name or path; a baseline can extend several", origin("baseline"))
     products = _words(ours["products"]) if "products" in ours else None
     for product in products or ():
         if product not in known_products():
@@ -109,9 +111,9 @@ def host_spec(name: str, variables: Mapping[str, Any]) -> HostSpec:
         options=ours.get("options", {}),
         rules=_words(ours.get("rules", [])),
         workload=_workload(ours.get("workload", {}), origin("workload")),
-        session_database=_switch(ours.get("session_database", False), origin("session_database")),
-        affinity=_switch(ours.get("affinity", True), origin("affinity")),
-        tls=_switch(ours.get("tls", False), origin("tls")),
+        session_database=switch(ours.get("session_database", False), origin("session_database")),
+        affinity=switch(ours.get("affinity", True), origin("affinity")),
+        tls=switch(ours.get("tls", False), origin("tls")),
         address=plain(variables.get("tiertune_address") or variables.get("ansible_host")),
         drains_itself="tiertune_drain_tasks" in variables,
     )
@@ -174,7 +176,8 @@ def _words(value: Any) -> tuple[str, ...]:
     return tuple(str(item).strip() for item in items if str(item).strip())
 
 
-def _switch(value: Any, origin: Origin) -> bool:
+def switch(value: Any, origin: Origin) -> bool:
+    """`-e name=false` gives text, which is true to Python."""
     text = str(value).strip().lower()
     if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise TiertuneError(f"must be true or false, not {value!r}", origin)

@@ -24,7 +24,7 @@ def literal_entries(layers: Mapping[str, Any], origin: Origin) -> tuple[Entry, .
         layer = catalogue.named_layer(heading.partition("[")[0].strip())
         for key, value in (settings or {}).items():
             # Ansible makes True of on, yes and true alike, which is harmless only where they mean the same.
-            if isinstance(value, bool) and layer.setting(key).type in ("string", "list"):
+            if isinstance(value, bool) and layer.setting(str(key)).type in ("string", "list"):
                 typed = re.match(rf"[\"']?{re.escape(key)}[\"']?\s*:\s*(\w+)", _source_at(key))
                 if typed and typed[1] != str(value).lower():
                     raise TiertuneError(f"{key}: Ansible's YAML read {typed[1]} as a boolean; quote it", origin)
@@ -46,7 +46,7 @@ def plain(value: Any) -> Any:
 
 def _node(value: Any, name: str, origin: Origin) -> Node:
     if isinstance(value, Mapping):
-        return Node({plain(key): _node(child, str(key), origin) for key, child in value.items()}, origin)
+        return Node({str(plain(key)): _node(child, str(key), origin) for key, child in value.items()}, origin)
     if isinstance(value, list | tuple):
         return Node([_node(item, name, origin) for item in value], origin)
     if value is None or isinstance(value, bool):

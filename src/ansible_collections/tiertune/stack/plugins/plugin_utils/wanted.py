@@ -13,6 +13,7 @@ from .baseline import Entry
 from .catalogue import Setting
 from .errors import TiertuneError
 from .expressions import MissingFact, evaluate
+from .masking import masked
 from .values import BadValue, Meaning
 
 
@@ -116,8 +117,9 @@ def merge(one: Wanted, other: Wanted) -> Wanted:
         high = other.nearest(one.high) if one.high is not None else other.high
         if all(one.met_by(bound) and other.met_by(bound) for bound in (low, high) if bound is not None):
             return Wanted(one.setting, one.entry, None, low, high)
+    ours, theirs = (masked(one.entry.key, str(want)) for want in (one, other))
     raise TiertuneError(
-        f"{one.entry.layer}.{one.entry.key}: {one.entry.tier} wants {one}, but {other.entry.tier} wants {other} "
+        f"{one.entry.layer}.{one.entry.key}: {one.entry.tier} wants {ours}, but {other.entry.tier} wants {theirs} "
         f"({other.entry.origin}) and this host serves both; settle it in a baseline that extends this one",
         one.entry.origin,
     )
