@@ -40,6 +40,8 @@ def outcome(fleet: Fleet, visits: Mapping[str, Visit], change: str) -> Compariso
             comparison.failures[host] = [str(visit.error)]
             continue
         entries = [entry for entry in visit.reading["history"] if entry["change"] == change]
+        if unread := _unread(visit.reading, entries):
+            comparison.failures[host] = unread
         for found in _changes(visit.reading, entries):
             setting, seen = observed(visit.reading["layers"][found.layer][found.instance], found.layer, found.key)
             name, element = catalogue_layer(found.layer).split(found.key)
@@ -59,6 +61,13 @@ def outcome(fleet: Fleet, visits: Mapping[str, Visit], change: str) -> Compariso
     return comparison
 
 
+def _unread(reading: Reading, entries: list[Outline]) -> list[str]:
+    """What these entries changed that could not be read, and so has no row."""
+    targets = [target for entry in entries for target in entry["targets"]]
+    parts = {target["layer"] for target in targets} | {target["service"][0] for target in targets if target["service"]}
+    return [f"{part}: {error}" for part, error in reading["errors"].items() if part in parts]
+
+
 def _choose(readings: Mapping[str, Reading], visits: Mapping[str, Visit], asked: str) -> str:
     entries = [entry for reading in readings.values() for entry in reading["history"]]
     unread = [f"{host}: {visit.error}" for host, visit in visits.items() if visit.reading is None]
@@ -75,6 +84,10 @@ def _choose(readings: Mapping[str, Reading], visits: Mapping[str, Visit], asked:
     stacks = [[entry for entry in reading["history"] if entry["status"] == APPLIED] for reading in readings.values()]
     covered = {entry["change"] for stack in stacks for entry in stack if entry["change"] != stack[-1]["change"]}
     tops = [stack[-1] for stack in stacks if stack]
+    # A run that undid its files and then died leaves only a clone to readmit.
+    tops = tops or [
+        reading["history"][-1] for reading in readings.values() if reading["drained"] and reading["history"]
+    ]
     if not tops:
         raise TiertuneError("there is nothing to roll back: these hosts are as tiertune found them")
     return str(max(tops, key=lambda entry: (entry["change"] not in covered, entry["time"]))["change"])

@@ -1,0 +1,82 @@
+"""Putting a host back when something else has gone wrong as well."""
+
+import pytest
+
+from ansible_collections.tiertune.stack.plugins.module_utils.writers.kernel import KernelWriter
+from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Options
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import runs
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.operations import Operator
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.progress import Progress
+
+BACKLOG = "all: {sysctl: {net.core.somaxconn: 4096}}"
+OURS = "/etc/sysctl.d/zz-tiertune.conf"
+
+
+def operator(linux):
+    return Operator(linux.call, {"options": {}}, runs.new_run("CHG"), Options())
+
+
+def failing(error):
+    def hook(*_):
+        raise error
+
+    return hook
+
+
+def test_a_fault_in_a_writer_puts_the_step_back_at_once(linux, monkeypatch):
+    before = linux.configuration()
+    monkeypatch.setattr(KernelWriter, "validate", failing(KeyError("port")))
+    with pytest.raises(TiertuneError, match=r"KeyError\('port'\); this step was put back"):
+        linux.apply(BACKLOG)
+    assert linux.configuration() == before
+
+
+def test_recovery_after_a_crash_spares_a_file_that_was_edited_since(linux, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(KernelWriter, "activate", failing(SystemExit))
+        linux.apply(BACKLOG)
+    linux.put(OURS, "# mended by hand")
+    assert f"{OURS} was edited" in operator(linux).begin(reading=False)["notes"][1]
+    assert (linux.get(OURS), linux.get("/proc/sys/net/core/somaxconn")) == ("# mended by hand", "128")
+
+
+def test_a_run_that_cannot_begin_leaves_no_lock(linux):
+    linux.put("/var/lib/tiertune/journal/000001.json", "{")
+    for _ in range(2):
+        with pytest.raises(TiertuneError, match="is damaged"):
+            operator(linux).begin(reading=False)
+
+
+@pytest.mark.parametrize("undo", [lambda linux: linux.rollback(), lambda linux: linux.apply(BACKLOG)])
+def test_a_key_that_zeroes_its_twin_is_undone_through_that_twin(linux, undo):
+    linux.put("/proc/sys/vm/dirty_bytes", "0")
+    linux.put("/proc/sys/vm/dirty_ratio", "20")
+    linux.apply("all: {sysctl: {vm.dirty_bytes: 268435456}}")
+    linux.put("/proc/sys/vm/dirty_ratio", "0")  # as the kernel does
+    undo(linux)
+    assert linux.get("/proc/sys/vm/dirty_ratio") == "20"
+    assert linux.get("/proc/sys/vm/dirty_bytes") != "0", "a real kernel refuses that write"
+
+
+def test_a_rollback_that_cannot_read_what_it_changed_is_an_error(linux, monkeypatch):
+    linux.apply(BACKLOG)
+    reader = "ansible_collections.tiertune.stack.plugins.module_utils.readers.sysctl.read"
+    monkeypatch.setattr(reader, failing(OSError("no way in")))
+    outcome = linux.plan(None, "rollback")[1]
+    assert (outcome["exit_code"], outcome["settings"][0]["detail"]) == (1, "sysctl: no way in")
+
+
+def test_a_rollback_goes_ahead_when_only_a_drained_clone_is_left(linux):
+    linux.apply(BACKLOG, change="CHG1")
+    linux.rollback()
+    linux.put("/var/lib/tiertune/drained.json", '[["liberty", "clone1"]]')
+    assert linux.plan(None, "rollback")[0].change == "CHG1"
+
+
+@pytest.mark.parametrize(("answered", "undone"), [([], [7]), ([7], [7, 8])])
+def test_a_retreat_takes_back_a_step_whose_answer_was_lost(answered, undone):
+    progress = Progress(entries=list(answered), last_entry=6)
+    progress.lost_answer()
+    progress.add_retreat()
+    assert [step.undo for step in progress.steps] == [undone]
