@@ -11,6 +11,7 @@ from typing import Any
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils import result
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.reports._text import printable, some
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.text import plan_lines
 from tiertune import fleet_options, output
 
@@ -42,6 +43,12 @@ def add_changing_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def variables(arguments: argparse.Namespace) -> dict[str, Any]:
+    # An unset shell variable must not widen a run to every setting, every host or another change.
+    for name in ("only", "limit", "change", "plan"):
+        given = getattr(arguments, name, None)
+        words = [given] if isinstance(given, str) else given
+        if words is not None and not (words and all(map(str.strip, words))):
+            raise TiertuneError(f"--{name} is empty; give it a value, or leave it out")
     return {name: getattr(arguments, name, None) for name in _PASSED_ON}
 
 
@@ -56,7 +63,7 @@ def change(playbook: str, arguments: argparse.Namespace) -> int:
     if not sys.stdin.isatty():
         planned["errors"].append("nothing was changed: there is no terminal to ask on, so give --yes")
         return output.emit({**planned, "exit_code": result.ERROR}, arguments)
-    print("\n".join(plan_lines(plan)), file=sys.stderr)
+    print("\n".join([*plan_lines(plan), *_unread_lines(planned)]), file=sys.stderr)
     _confirm("Go ahead, although requests will fail?" if plan["outages"] else "Go ahead?")
     # What runs is the plan that was shown, or nothing.
     with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
@@ -64,6 +71,11 @@ def change(playbook: str, arguments: argparse.Namespace) -> int:
         shown.write_text(json.dumps(planned), encoding="utf-8")
         given.update(plan=str(shown), allow_outage=arguments.allow_outage or bool(plan["outages"]))
         return output.emit(fleet_options.run_playbook(playbook, arguments, given), arguments)
+
+
+def _unread_lines(planned: result.Result) -> list[str]:
+    hosts = [name for name, host in planned["hosts"].items() if host["state"] != "read"]
+    return [printable(f"Not read in full, so this plan may be incomplete for: {some(hosts)}")] if hosts else []
 
 
 def _confirm(question: str) -> None:
