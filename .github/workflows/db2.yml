@@ -29,6 +29,6 @@ jobs:
       - name: Stop without consent
         if: ${{ !(inputs.accept_licence && inputs.allow_privileged) }}
         run: echo "::error::Tick both boxes to run Db2." && exit 1
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8  # v5.0.0
       - run: docker pull "$TIERTUNE_DB2_IMAGE"
       - run: make scenario SCENARIO=db2

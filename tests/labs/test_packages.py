@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -18,7 +19,6 @@ PROJECT = Path(__file__).parents[2]
 COLLECTION = "ansible_collections/tiertune/stack"
 OLDEST_PYTHON, OLDEST_ANSIBLE = "3.11", "2.19.0"
 LOCAL = ("-i", "localhost,", "-c", "local")
-SOMAXCONN = int(Path("/proc/sys/net/core/somaxconn").read_text())
 # The tests that suit typed Python 3.9 under ruff. docs/install.md says what is left out.
 SANITY = (
     "action-plugin-docs ansible-doc compile empty-init ignores line-endings no-illegal-filenames no-smart-quotes "
@@ -31,8 +31,8 @@ def run(*command, cwd, code=0, **variables):
     done = subprocess.run(
         command, cwd=cwd, env={**inherited, **variables}, stdin=subprocess.DEVNULL, capture_output=True, text=True
     )
-    assert code is None or done.returncode == code, done.stdout + done.stderr
-    return done.stdout + (done.stderr if code != 0 and code != 2 else "")
+    assert done.returncode == code, done.stdout + done.stderr
+    return done.stdout + (done.stderr if code == 1 else "")
 
 
 def uv(*words):
@@ -47,13 +47,14 @@ def environment(folder, python, *requirements):
 
 
 def drifting(folder):
-    (folder / "drift.yml").write_text(f"all: {{sysctl: {{net.core.somaxconn: {SOMAXCONN + 1}}}}}\n")
+    (folder / "drift.yml").write_text("all: {limits: {nofile: 1237}}")  # even a container has limits of its own
     return "drift.yml"
 
 
 def assert_read_this_machine(report):
-    [row] = json.loads(report)["settings"]
-    assert (row["key"], row["running"], row["state"]) == ("net.core.somaxconn", str(SOMAXCONN), "drift")
+    [row] = [row for row in json.loads(report)["settings"] if row["instance"] == "login"]
+    assert (row["key"], row["wanted"], row["state"]) == ("nofile", "1237", "drift")
+    assert row["running"].isdigit()
 
 
 def packaged_files():
@@ -125,7 +126,7 @@ def test_the_wheel_checks_and_plans_on_the_oldest_python_and_ansible(dist, oldes
     programs = environment(tmp_path / "venv", oldest_python, dist["wheel"], f"ansible-core=={OLDEST_ANSIBLE}")
     words = (*LOCAL, "-b", drifting(tmp_path))
     assert_read_this_machine(run(programs / "tiertune", "check", *words, "--format=json", cwd=tmp_path, code=2))
-    assert f"{SOMAXCONN} -> {SOMAXCONN + 1}" in run(programs / "tiertune", "plan", *words, cwd=tmp_path, code=2)
+    assert re.search(r"limits.nofile .* 1237 ", run(programs / "tiertune", "plan", *words, cwd=tmp_path, code=2))
 
 
 def test_a_git_url_installs_what_a_new_repository_needs(tmp_path):
@@ -143,7 +144,7 @@ def test_the_offline_bundle_installs_with_no_network(oldest_python, tmp_path):
     bundle, site = Path(made.strip().removesuffix(".tar")), tmp_path / "the site"
     nowhere = (tmp_path / "no mirror").as_uri()
     offline = {"TIERTUNE_CACHE": str(tmp_path / "cache"), "TIERTUNE_MAVEN_URL": nowhere, "TIERTUNE_CONDA_URL": nowhere}
-    offline |= {"PYTHON": oldest_python, "PIP_INDEX_URL": nowhere, "PIP_FIND_LINKS": ""}
+    offline |= {"PYTHON": oldest_python, "PIP_INDEX_URL": nowhere, "PIP_FIND_LINKS": "", "PIP_COMPILE": "0"}
     run(bundle / "install.sh", site, cwd=tmp_path, **offline)
     run(site / "bin/python", "-m", "pip", "check", cwd=tmp_path)
     words = ("check", *LOCAL, "-b", drifting(tmp_path), "--format=json")

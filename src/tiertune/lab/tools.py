@@ -18,7 +18,14 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import Tiert
 from tiertune.lab import programs
 
 PINS: dict[str, Any] = yaml.load(Path(__file__).with_name("tools.yml").read_bytes(), yaml.BaseLoader)["tools"]
-PROGRAMS = {"terraform": "terraform", "tofu": "opentofu", "tflint": "tflint", "k6": "k6", "javac": "openjdk"}
+PROGRAMS = {
+    "actionlint": "actionlint",
+    "terraform": "terraform",
+    "tofu": "opentofu",
+    "tflint": "tflint",
+    "k6": "k6",
+    "javac": "openjdk",
+}
 PROVIDERS = {"docker": "kreuzwerker/docker", "aws": "hashicorp/aws"}
 REGISTRIES = ("registry.terraform.io", "registry.opentofu.org")
 # The platform as conda names it, and as Terraform does.

@@ -23,10 +23,6 @@ tools:
     version: 0.62.1
     builds:
       linux-64: [hfc2019e_0, c1dbd6945e6025bfc939ba4cfc9e211d51a9dcce5f69597169b7812b63aa2d6e]
-  openjdk:
-    version: 17.0.9
-    builds:
-      linux-64: [h4260e57_0, 430e4c2c22998a8a316d44d3bf19dce2d7b6b0e0b94884b3edafb3dfb09869e7]
   k6:
     version: 1.2.3
     builds:
@@ -36,3 +32,7 @@ tools:
     version: 17.0.15
     builds:
       linux-64: [h5ddf6bc_0, 3c459f0f6b35a4265c61a9a09e38ed22687be851b72748089a5cf7df0eafe65b]
+  actionlint:
+    version: 1.7.12
+    builds:
+      linux-64: [h8bc977c_0, 1fff5ee0d83045ef90104ca83f52b4c44feb4ab2036fc7903fe9733f50721209]
