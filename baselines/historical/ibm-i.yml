@@ -32,7 +32,7 @@ db:
     TCPRCVBUF: {value: 64kB, why: The default was then 8 kB.}
     TCPSNDBUF: {value: 64kB, why: The default was then 8 kB.}
   ibmi_journal:
-    JRNCACHE: {value: "*YES", why: "The batch took 1,433 s instead of 9,773 s."}
+    JRNCACHE: {value: "*YES", why: "The batch took 1,433 s, not 9,773 s. A crash can lose changes: commit in batches instead."}
     RCVSIZOPT: {value: "*MAXOPT1 *RMVINTENT *MINFIXLEN", why: "Larger receivers over more arms, and 5% less to write."}
     MINENTDTA: {value: "*FILE", why: Receivers were 35% smaller at one site.}
     MNGRCV: {value: "*SYSTEM", why: The system swaps receivers sooner than an operator.}

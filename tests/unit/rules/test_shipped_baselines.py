@@ -121,3 +121,8 @@ def test_the_aix_books_obsolete_and_harmful_values_are_flagged():
         *("BUFFPAGE", "APPLHEAPSZ", "LOCKLIST", "MAXAGENTS"),
     }
     assert {finding["id"] for finding in result["findings"] if finding["severity"] == "error"} == {"risky-setting"}
+
+
+def test_what_the_ibm_i_study_gives_up_is_flagged():
+    result = linted("historical/ibm-i", hosts(db={"products": "ibmi"}))
+    assert flagged(result) == {"JRNCACHE", "RCVSIZOPT", "MINENTDTA"}

@@ -34,10 +34,15 @@ _NO_AUTOTUNING = _above(0, "a fixed buffer stops the kernel from sizing it", "0"
 _SELF_TUNING = "so small a fixed size defeats self-tuning memory"
 _ENDLESS = _above(86400, "requests and their locks can wait for ever", "a limit, such as 60 s")
 _UNBOUNDED_SESSIONS = _above(0, "sessions can fill the heap", "false, with a session count that fits")
+_SMALL_WINDOW = _below(65535, "so small a window cannot fill a fast link", "262144, with rfc1323 on")
 HARMS = {
     "sysctl.vm.swappiness": _below(1, "the kernel kills a process rather than swap", "1 to 10"),
     "sysctl.net.ipv4.tcp_syn_retries": _above(8, "connecting to a dead peer hangs for many minutes", "6"),
     "sysctl.net.ipv4.tcp_synack_retries": _above(8, "half-open connections fill the backlog", "5"),
+    "aix_no.tcp_timewait": _above(1, "the ports of closed connections are held for longer", "1"),
+    "aix_no.sb_max": _below(MB, "it caps socket buffers below AIX's own default", "1048576 or more"),
+    "aix_no.tcp_sendspace": _SMALL_WINDOW,
+    "aix_no.tcp_recvspace": _SMALL_WINDOW,
     "httpd.Timeout": _above(299, "a stalled client holds a worker for that long", "60, and ProxyTimeout for slow work"),
     "httpd.MaxRequestWorkers": _below(51, "a few slow clients can take every worker", "100 or more"),
     "httpd.SendBufferSize": _NO_AUTOTUNING,
