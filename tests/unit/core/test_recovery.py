@@ -4,8 +4,10 @@ import pytest
 
 from ansible_collections.tiertune.stack.plugins.module_utils.writers.kernel import KernelWriter
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Fleet, Visit
+from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import HostSpec
 from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Options
-from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import runs
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import runs, verdict
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.operations import Operator
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.progress import Progress
 
@@ -80,3 +82,15 @@ def test_a_retreat_takes_back_a_step_whose_answer_was_lost(answered, undone):
     progress.lost_answer()
     progress.add_retreat()
     assert [step.undo for step in progress.steps] == [undone]
+
+
+def test_rolling_back_a_change_that_a_crash_cut_short_spares_the_one_before(linux, monkeypatch):
+    linux.apply(BACKLOG, change="GOOD")
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(KernelWriter, "activate", failing(SystemExit))
+        linux.apply(BACKLOG.replace("4096", "8192"), change="CUT")
+    recovering = operator(linux)
+    recovering.request = {"options": {}, "layers": {}, "edited": True}
+    visits = {"one": Visit(recovering.begin(reading=True))}
+    plan, outcome = verdict.before("rollback", Fleet({"one": HostSpec("one")}, ["one"]), visits, Options())
+    assert (plan.change, plan.steps, outcome["exit_code"]) == ("CUT", {}, 0)

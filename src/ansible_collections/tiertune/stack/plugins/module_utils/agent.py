@@ -49,9 +49,11 @@ def _change(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
     try:
         with lock.step(host, request["run"], request.get("breaking"), first=request["op"] == "begin"):
             if request["op"] == "begin":
+                cut_short = [entry["number"] for entry in journal.entries(host) if entry["status"] == journal.STARTED]
                 notes = transaction.recover(host)
                 reading = survey.read(host, request) if request["then_read"] else {}
-                return {**reading, "notes": notes, "revision": journal.revision(journal.entries(host))}
+                revision = journal.revision(journal.entries(host))
+                return {**reading, "notes": notes, "revision": revision, "cut_short": cut_short}
             steps = {
                 "change": transaction.change,
                 "undo": transaction.undo,

@@ -81,7 +81,11 @@ def _choose(readings: Mapping[str, Reading], visits: Mapping[str, Visit], asked:
             f"cannot tell which change was the last ({unread[0]}); name it with --change, or use --limit"
         )
     # Clocks differ between hosts, so a change counts only if it is the newest on every host that has it.
-    stacks = [[entry for entry in reading["history"] if entry["status"] == APPLIED] for reading in readings.values()]
+    # One that this very run put back after a crash is still the last, or the change before it would go too.
+    stacks = [
+        [e for e in reading["history"] if e["status"] == APPLIED or e["number"] in reading.get("cut_short", ())]
+        for reading in readings.values()
+    ]
     covered = {entry["change"] for stack in stacks for entry in stack if entry["change"] != stack[-1]["change"]}
     tops = [stack[-1] for stack in stacks if stack]
     # A run that undid its files and then died leaves only a clone to readmit.
