@@ -120,3 +120,19 @@ def test_a_host_that_ansible_cannot_lock_halts_the_rollout():
     action.operator().begin.side_effect = AnsibleError("Missing sudo password")
     step.ActionModule._lock(action, None, {})
     action._halt.assert_called_once_with(None, {"reason": "Missing sudo password"})
+
+
+def test_a_mistyped_only_is_refused_even_beside_a_sound_one(linux):
+    with pytest.raises(TiertuneError, match=r"--only sysctl\.vm\.swapiness matches no setting"):
+        linux.plan(BACKLOG, only=["sysctl.net.*", "sysctl.vm.swapiness"])
+
+
+def test_only_may_name_a_setting_that_is_leaving_the_baseline(linux):
+    linux.apply("all: {sysctl: {vm.swappiness: 10}}")
+    linux.apply(BACKLOG, only=["sysctl.net.*", "sysctl.vm.swappiness"])
+    assert linux.get("/proc/sys/vm/swappiness") == "60"
+
+
+def test_an_empty_bound_does_not_drop_the_setting(linux):
+    with pytest.raises(TiertuneError, match="min has no value"):
+        linux.plan("all: {sysctl: {net.core.somaxconn: {min: }}}")

@@ -7,7 +7,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.compare import comp
 from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Visit
 from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import HostSpec
 from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Options
-from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import document
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import document, verdict
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.applying import plan_apply
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.progress import Progress
 
@@ -137,3 +137,20 @@ def test_a_cluster_manager_is_not_restarted_for_its_database(plan):
     made = plan("db: {postgresql: {max_connections: 200}}", {"db": host}, restart=["db"])
     assert not made.steps["db"][0].may_interrupt
     assert "pacemaker.service manages it" in made.deferred["db"][0][1]
+
+
+@pytest.mark.parametrize(("restart", "refused"), [(["db", "app"], False), (["db"], True)])
+def test_a_database_does_not_shrink_under_pools_that_wait_to(tmp_path, restart, refused):
+    key = "connectionManager.maxPoolSize"
+    (tmp_path / "b.yml").write_text(f"app: {{liberty: {{{key}: 10}}}}\ndb: {{postgresql: {{max_connections: 50}}}}")
+    hosts = {"app": reading("liberty", "app", "liberty", {name: {key: ("40",)} for name in "ab"}), "db": database()}
+    settings = hosts["db"]["layers"]["postgresql"]["main"]["settings"]
+    for name in ("superuser_reserved_connections", "reserved_connections"):
+        settings[name] = {"stored": "3", "running": "3"}
+    for clone in hosts["app"]["layers"]["liberty"].values():
+        clone["info"] = {"paths": {"connectionManager": {"": [["connectionManager", "pool"]]}}}
+    specs = [HostSpec(name, (name,), str(tmp_path / "b.yml"), clones=2) for name in hosts]
+    visits = {name: Visit(found) for name, found in hosts.items()}
+    _, outcome = verdict.before("apply", fleet.assemble(specs, list(hosts)), visits, Options(restart=restart))
+    assert ("refused" in outcome["plan"]) is refused
+    assert any(f"{key} waits for --restart app" in found["message"] for found in outcome["findings"]) is refused

@@ -7,6 +7,7 @@ from copy import deepcopy
 from dataclasses import replace
 
 from .. import result, rules
+from ..baseline import parse_pattern
 from ..compare import Comparison, Finding, Row, compare
 from ..errors import TiertuneError
 from ..fleet import Fleet, Visit
@@ -14,7 +15,7 @@ from ..options import Options
 from ..result import Result
 from . import document, runs, undoing
 from .applying import plan_apply, rows_in_scope
-from .steps import Plan
+from .steps import Change, Plan
 from .targets import observed
 
 # These say that the baseline needs tidying, not that applying it would do harm.
@@ -37,8 +38,8 @@ def before(command: str, fleet: Fleet, visits: Mapping[str, Visit], options: Opt
         if comparison.errors:
             return None, result.build(command, comparison)
         comparison.findings += _broken_meanwhile(comparison, plan)
-        if options.only and not comparison.rows and not plan.steps and not comparison.failures:
-            raise TiertuneError(f"--only {','.join(options.only)} matches no setting of the baseline on these hosts")
+        if not comparison.failures and (idle := _matching_nothing(options.only, comparison, plan)):
+            raise TiertuneError(f"--only {','.join(idle)} matches no setting of the baseline on these hosts")
         if not options.rolling and not plan.steps:
             # Provisioning that was interrupted between tuning and starting.
             comparison.rows = [row for row in comparison.rows if not _written_while_stopped(row)]
@@ -63,12 +64,34 @@ def after(command: str, fleet: Fleet, visits: Mapping[str, Visit], options: Opti
     return _built(command, comparison, options, True)
 
 
+def _matching_nothing(only: list[str], comparison: Comparison, plan: Plan) -> list[str]:
+    """One that names a setting of other hosts is no typo, as long as the run has something else to do."""
+    changes = [change for steps in plan.steps.values() for step in steps for change in step.changes]
+    if not comparison.rows and not plan.steps:
+        return only
+    entries = {entry for host in comparison.fleet.specs for entry in comparison.fleet.entries(host)} if only else ()
+    found: list[Row | Change] = [*comparison.rows, *changes]
+    return [
+        text
+        for text, pattern in zip(only, map(parse_pattern, only), strict=True)
+        if not any(pattern.matches(one.layer, one.instance, one.key) for one in found)
+        and not any(replace(pattern, instance="*", element="*").matches(e.layer, "", e.name) for e in entries)
+    ]
+
+
 def _broken_meanwhile(comparison: Comparison, plan: Plan) -> list[Finding]:
-    """Rules that would be broken while a capacity waits for its restart: pools grown before their database."""
+    """Rules that would be broken while something waits for its restart: pools grown before their database, or
+    a database shrunk before its pools."""
     # Whatever waits along with it, such as a worker count with its limit, keeps its running value too.
     waiting = [(host, change, why) for host, found in plan.deferred.items() for change, why in found]
-    causes = {f"{change.layer}.{change.key}": why for _, change, why in waiting if change.direction}
-    if not causes or not plan.steps:
+    causes = {f"{change.layer}.{change.key}": why for _, change, why in waiting}
+    # Either a capacity waits, or one shrinks now under what waits. Any other rule is no worse off for this run.
+    held_back = {id(change) for _, change, _ in waiting}
+    planned = (change for steps in plan.steps.values() for step in steps for change in step.changes)
+    shrinking = [change for change in planned if change.direction < 0 and id(change) not in held_back]
+    moving = [*shrinking, *(change for _, change, _ in waiting if change.direction)]
+    capacities = {f"{change.layer}.{change.key}" for change in moving}
+    if not causes or not capacities or not plan.steps:
         return []
     visits = {
         **comparison.visits,
@@ -85,8 +108,8 @@ def _broken_meanwhile(comparison: Comparison, plan: Plan) -> list[Finding]:
     return [
         replace(finding, message=f"while {cause} waits for {causes[cause]}: {finding.message}", fix=None)
         for finding in meanwhile.findings
-        if finding.severity == "error" and finding.id not in known
-        for cause in [next((name for name in finding.settings if name in causes), "")]
+        if finding.severity == "error" and finding.id not in known and capacities & set(finding.settings)
+        for cause in [min(filter(causes.get, finding.settings), key=lambda name: name not in capacities, default="")]
         if cause
     ]
 
