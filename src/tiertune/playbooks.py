@@ -30,6 +30,7 @@ def environment() -> dict[str, str]:
     others = os.environ.get("ANSIBLE_COLLECTIONS_PATH", "~/.ansible/collections:/usr/share/ansible/collections")
     return {
         "ANSIBLE_PIPELINING": "true",
+        "PYTHONWARNINGS": "ignore:DSA is deprecated",  # a new cryptography says so at every start of Ansible
         **os.environ,
         # Any value means "no colour" by the convention, but Ansible takes only those that spell true.
         **({"NO_COLOR": "1"} if os.environ.get("NO_COLOR") else {}),
