@@ -80,7 +80,9 @@ settings:
     min: 1
     unlimited: ["0"]
     default: 50
-    why: The most connections from one clone to one data source. The database must allow the sum over all clones. Shrinking a busy pool can stall the server, so that waits for a restart.
+    why: >-
+      The most connections from one clone to one data source. The database must allow the sum over all clones.
+      Shrinking a busy pool can stall the server, so that waits for a restart.
   connectionManager.minPoolSize:
     type: integer
     needs: reload

@@ -1,5 +1,5 @@
 ---
-- name: "{{ _tiertune_title }}"
+- name: "{{ _tiertune_title | default('Carry out a stage') }}"
   hosts: "{{ hostvars.localhost._tiertune_route.hosts[_tiertune_stage] | default('!all', true) }}"
   serial: "{{ hostvars.localhost._tiertune_route.serial[_tiertune_stage] | default(1) }}"
   order: inventory

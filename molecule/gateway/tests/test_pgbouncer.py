@@ -44,9 +44,7 @@ def test_a_live_change_and_a_later_line_are_named_and_mended(lab, gateway):
 
 def test_a_value_that_pgbouncer_refuses_is_put_back(lab, gateway, tmp_path):
     baseline = tmp_path / "bad.yml"
-    baseline.write_text(
-        f"extends: {lab.state.record().baseline}\ngateway: {{pgbouncer: {{tcp_keepcnt: many}}}}\n"
-    )
+    baseline.write_text(f"extends: {lab.state.record().baseline}\ngateway: {{pgbouncer: {{tcp_keepcnt: many}}}}\n")
     before = running(gateway), gateway.check_output("cat /etc/pgbouncer/*.ini")
     done = lab.tiertune("apply", ONLY_HERE, "--yes", f"--baseline={baseline}", expect=1)
     assert "tcp_keepcnt" in done.stdout + done.stderr

@@ -51,7 +51,7 @@ def load(source: str | Path) -> Topology:
         raise TiertuneError(f"vars must be plain YAML: {' '.join(str(error).split())}", root.origin) from error
     for pool, given in zip(pools.values(), (typed["hosts"].get(name, {}) for name in pools), strict=True):
         pool["vars"] = given.get("vars") or {}
-    topology = {"version": 1, "hosts": pools, "vars": typed.get("vars") or {}}
+    topology: dict[str, Any] = {"version": 1, "hosts": pools, "vars": typed.get("vars") or {}}
     _anchor_paths(topology["vars"], path.absolute().parent)
     if len(host_names(topology)) > MAX_HOSTS:
         raise TiertuneError(f"a topology has at most {MAX_HOSTS} hosts", fields["hosts"].origin)

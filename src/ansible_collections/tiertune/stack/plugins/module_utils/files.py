@@ -6,6 +6,7 @@ import base64
 import hashlib
 import os
 import stat
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -84,6 +85,13 @@ def stage(host: Host, path: str, content: bytes, mode: int, uid: int = -1, gid: 
 
 def publish(host: Host, path: str) -> None:
     os.replace(host.real(staged_path(path)), host.real(path))
+    # Without this, a crash could keep a changed file and lose the journal entry that undoes it.
+    if sys.platform == "linux":
+        folder = os.open(host.real(os.path.dirname(path)), os.O_RDONLY)
+        try:
+            os.fdatasync(folder)
+        finally:
+            os.close(folder)
 
 
 def write(host: Host, path: str, content: bytes, mode: int, uid: int = -1, gid: int = -1) -> None:
