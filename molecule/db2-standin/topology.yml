@@ -17,6 +17,7 @@ hosts:
     memory_mb: 512
     products: [db2_connect]
     vars:
+      tiertune_stack: mainframe  # its database is on z/OS, not on db1
       db2_connect_accept_licence: true
       db2_connect_media: "{{ standin_media }}"
       db2_connect_databases:
