@@ -4,3 +4,4 @@ scenario:
   name: db2-standin
   test_sequence: [destroy, create, prepare, check, converge, idempotence, verify, destroy]
   converge_sequence: [create, prepare, converge]
+  check_sequence: [destroy, create, prepare, check, destroy]
