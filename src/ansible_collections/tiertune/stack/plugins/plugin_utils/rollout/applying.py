@@ -123,7 +123,8 @@ def _bystanders(reading: Reading, step: Step) -> list[Change]:
             for key in instance.get("settings", ()) if instance.get("service") == step.service_id else ():
                 for full_key, setting, seen in each_element(instance, layer, key):
                     needs = awaits_restart(setting, seen)
-                    if needs and "running_error" not in seen and (layer, name, full_key) not in planned:
+                    known = "running_error" not in seen and (seen.get("stored") is not None or layer != "limits")
+                    if needs and known and (layer, name, full_key) not in planned:
                         stored, running = seen.get("stored"), seen.get("running")
                         found.append(
                             Change(layer, name, full_key, "activate", stored, running, stored, needs, step.service_id)
