@@ -130,10 +130,10 @@ def test_a_stopped_server_is_found_through_its_unit(liberty):
 
 def test_namesakes_are_told_apart_and_a_stranger_unit_is_never_restarted(liberty):
     liberty.put("/data/usr/servers/one/server.xml", xml(""))
-    liberty.start(environment="WLP_USER_DIR=/data/usr", cgroup="/system.slice/jenkins.service")
+    liberty.start(environment="WLP_USER_DIR=/data/usr", cgroup="/system.slice/site-scheduler.service")
     running, stopped = registry.services(liberty.host(), "liberty")
     assert (running.name, running.pid, stopped.name) == ("one@/data/usr", 77, "one@/opt/wlp/usr")
-    assert "jenkins.service" in running.protected
+    assert "site-scheduler.service" in running.protected
 
 
 @pytest.mark.parametrize(
