@@ -40,7 +40,7 @@ def ec2(downloads, monkeypatch, tmp_path):
     for name, value in {**settings, "NO_PROXY": "127.0.0.1", "TIERTUNE_HOME": str(tmp_path / "home")}.items():
         monkeypatch.setenv(name, value)
     # moto invents public addresses, which are somebody else's: nothing may connect to them.
-    monkeypatch.setattr(hosts, "wait_for_boot", lambda lab: None)
+    monkeypatch.setattr(hosts, "wait_for_boot", lambda *_: None)
     monkeypatch.setattr(Lab, "ssh_command", None)
     yield boto3.client("ec2", region_name=REGION, endpoint_url=url)
     urllib.request.urlopen(f"{url}/moto-api/reset", b"").close()
