@@ -77,7 +77,7 @@ def test_the_stack_comes_back_clean_after_a_restart_of_every_host(lab):
 
     assert all(container(lab, host)["State"]["StartedAt"] != started[host] for host in HOSTS)
     for host in HOSTS:
-        assert lab.host(host).check_output("hostname -I") == lab.variables(host)["tiertune_address"]
+        assert lab.host(host).check_output("hostname -I").split() == [lab.variables(host)["tiertune_address"]]
         assert lab.host(host).check_output("systemctl is-system-running --wait") == "running"
     assert workload.make_trade(lab.url).order > 0
     summary = lab.report("check")["summary"]
