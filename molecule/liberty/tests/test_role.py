@@ -19,7 +19,7 @@ def clone(lab):
 
 @pytest.mark.parametrize(
     ("source", "driver", "state"),
-    [("orders", "com.ibm.db2.jcc.am.DisconnectNonTransientConnectionException", "08001"),
+    [("orders", "[jcc][t4]", "08001"),
      ("stock", "com.ibm.as400.access", "08")],
 )  # fmt: skip
 def test_the_real_driver_loads_and_tries_to_connect(clone, source, driver, state):
@@ -43,7 +43,7 @@ def test_driver_settings_read_back(lab, clone, tmp_path):
     assert [
         (row["state"], row["running"], row.get("evidence")) for row in sorted(found, key=lambda row: row["key"])
     ] == [
-        ("drift", "120s", None),
+        ("drift", "2m", None),
         ("ok", "2", None),
     ]
 

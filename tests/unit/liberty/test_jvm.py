@@ -8,6 +8,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue
 OURS = "configDropins/overrides/jvm.options"
 FLAGS = """[Global flags]
    size_t MaxHeapSize                              = 138412032                                 {product} {command line}
+   size_t InitialHeapSize                          = 138412032                                 {product} {ergonomic}
      bool UseG1GC                                  = true                                      {product} {ergonomic}
     uintx MaxGCPauseMillis                         = 200                                       {product} {default}
      intx ThreadStackSize                          = 512                                    {pd product} {command line}
@@ -63,6 +64,7 @@ def test_java_8_marks_changed_flags_differently():
     ("key", "stored", "running"),
     [
         ("Xmx", "131m", "131m"),  # aligned to 132m
+        ("Xms", None, "131m"),
         ("Xss", None, "512k"),
         ("XX:UseG1GC", None, "true"),  # another host size would choose otherwise
         ("XX:MaxGCPauseMillis", "200", "200"),

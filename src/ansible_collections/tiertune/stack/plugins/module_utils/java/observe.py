@@ -161,6 +161,8 @@ def _running(key: str, live: Live) -> Observation:
     if name not in live.flags:
         return {"running": None}
     actual = _flag_text(key, live.flags[name])
+    if key == "Xms" and given is None and live.flags[name].value == live.flags["MaxHeapSize"].value:
+        given = live.given.get("Xmx", (None,))[0]  # Xmx capped it, so it must not look larger than Xmx
     asked, got = options.size_in_bytes(given or ""), options.size_in_bytes(actual)
     if asked and got and asked != got and _ALIGNED.fullmatch(key) and abs(got - asked) < _alignment(live.flags):
         return {"running": given, "evidence": f"the JVM aligned it to {actual}"}
