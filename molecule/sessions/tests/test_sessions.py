@@ -1,6 +1,6 @@
 """Database-backed sessions."""
 
-from live_liberty import Clone
+from live_liberty import Clone, eventually
 
 from tiertune.workload.client import Session
 
@@ -22,8 +22,11 @@ def test_a_logged_in_user_survives_the_death_of_their_clone(lab):
     assert int(stored) > 0
 
     clone = Clone(lab, "app1", int(first[-1]))
-    clone.host.check_output(f"kill -KILL {clone.pid}")
+    pid = clone.pid
+    clone.host.check_output(f"kill -KILL {pid}")
     try:
+        # A request that reaches a process as it dies is lost, wherever its session is kept.
+        eventually(lambda: not clone.host.file(f"/proc/{pid}").exists)
         orders = session.get("portfolio")["orders"]
         assert session.clone != first
         assert order in [listed["id"] for listed in orders]
