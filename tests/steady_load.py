@@ -1,16 +1,19 @@
 """Bounded, steady load on a lab's own front door, counting the requests that fail."""
 
+import itertools
 import threading
 import time
 import urllib.request
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 from tiertune.workload import Session
 
 MAX_SECONDS = 900
-PAUSE = 0.1
+PAUSE = 0.3
+ROUNDS_A_SESSION = 10
 
 
 @dataclass
@@ -26,9 +29,10 @@ def steady_load(url, users=6):
     tally, stop, deadline = Tally(), threading.Event(), time.monotonic() + MAX_SECONDS
 
     def user(number):
-        session = Session(url, timeout=60)
-        while time.monotonic() < deadline:
-            for request in (lambda: session.log_in(number), lambda: session.get("health")):
+        for done in itertools.takewhile(lambda _: time.monotonic() < deadline, itertools.count()):
+            if done % ROUNDS_A_SESSION == 0:  # new visitors keep every clone busy, also one that was just readmitted
+                session = Session(url, timeout=60)
+            for request in (partial(session.log_in, number), partial(session.get, "health")):
                 try:
                     request()
                     tally.answered.append(session.clone)

@@ -11,7 +11,6 @@ locals {
         ansible_ssh_private_key_file = var.ssh.private_key_file
         ansible_ssh_args             = "-o ControlMaster=auto -o ControlPersist=60s" # Ansible's own -C would compress archives again
         ansible_ssh_common_args      = "-o IdentitiesOnly=yes -o StrictHostKeyChecking=accept-new -o LogLevel=ERROR ${var.ssh.arguments}"
-        ansible_ssh_args             = "-o ControlMaster=auto -o ControlPersist=60s" # no -C: zips do not compress
         ansible_pipelining           = true
         ansible_become               = true
         ansible_python_interpreter   = "/usr/bin/python3"
