@@ -21,13 +21,21 @@ def _shares_sessions(server: Part) -> bool:
     return not server.get(_PERSISTENCE).means("NONE")
 
 
+def _web_addresses(web: Part) -> set[str]:
+    specs = (machine.spec for machine in web.machine.site.machines.values())
+    only_web = [spec for spec in specs if "web" in spec.groups and "app" not in spec.groups]
+    return {name for spec in only_web for name in (spec.name, spec.address) if name}
+
+
 def _without_affinity(web: Part) -> str | None:
     """Why this web server may send a user's next request to another clone."""
     if not web.machine.read:
         if web.layer == "plugin":
             return "every server gets the same CloneID" if web.find("Server.CloneID") else None
         return None if web.machine.spec.affinity else "tiertune_affinity is off"
-    members = web.info.get("members", ())
+    # A front balancer's members are web servers, which keep the affinity themselves.
+    webs = web.machine.site.once(("web addresses",), lambda: _web_addresses(web))
+    members = [member for member in web.info.get("members", ()) if member.get("host") not in webs]
     if web.layer == "httpd" and len(members) > 1 and not all(member.get("sticky") for member in members):
         return "the balancer has no stickysession"
     routes = [member.get("route") and (member.get("balancer"), member["route"]) for member in members]
