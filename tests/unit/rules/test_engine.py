@@ -238,6 +238,13 @@ def test_affinity_is_asked_of_a_live_balancer(written, second, says):
     assert affinity({"route": "b"}) == []
 
 
+def test_a_balancer_of_web_servers_needs_no_affinity(written):
+    members = [{"host": "web1", "port": port, "sticky": False} for port in (80, 81)]
+    web = {"httpd": {"httpd": instance("httpd", "httpd", {}, info={"members": members})}}
+    result = judged(written(POOLS_OF_30 + "web: {httpd: {Timeout: 60}}"), {"web1": web}, "running")
+    assert findings(result, "session-affinity") == []
+
+
 def test_hosts_are_asked_only_for_rules_that_the_baseline_bears_on(written):
     assert "max_connections" in assemble(written(POOLS_OF_30)).request("db1")["layers"]["postgresql"]
     assert set(assemble(written("all: {sysctl: {vm.swappiness: 1}}")).request("db1")["layers"]) == {"sysctl"}
