@@ -14,6 +14,7 @@
 - name: Create WebSphere's user
   ansible.builtin.user:
     name: "{{ websphere_user }}"
+  register: _websphere_account
 
 - name: Give it its folders
   ansible.builtin.file:
@@ -39,10 +40,10 @@
       - "{{ websphere_shared_resources }}"
       - -acceptLicense
   register: _websphere_installed
+  when: not (ansible_check_mode and _websphere_account is changed) # there is nobody to become yet
 
-# In check mode on a new host, there is nothing yet for the rest to look at.
 - name: Set up the cell
-  when: not (ansible_check_mode and _websphere_installed is changed)
+  when: not _websphere_only_planned
   block:
     - name: Set up the deployment manager
       ansible.builtin.include_tasks: profile.yml

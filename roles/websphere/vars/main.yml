@@ -11,3 +11,7 @@ _websphere_members: "{{ range(1, websphere_clones | int + 1) | map('regex_replac
 # Printable ASCII but for the backslash, which a Java properties file would take as an escape.
 _websphere_password_form: '[!-\[\]-~]+\Z'
 _websphere_name_form: '[\w.-]+\Z'
+
+# In check mode on a new host, there is nothing yet for the later tasks to look at.
+_websphere_only_planned: >-
+  {{ ansible_check_mode and (_websphere_account | default({}) is changed or _websphere_installed | default({}) is changed) }}
