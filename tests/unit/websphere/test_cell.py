@@ -229,11 +229,11 @@ def test_without_linuxs_proc_a_server_is_found_by_its_pid_file(alone):
     assert values(alone.rows("jvm: {Xmx: 2g}")["Xmx"]) == ("2g", "1g", "pending_restart")
 
 
-@pytest.mark.parametrize("name", ["j2ee-linux-z", "db2-connect"])
+@pytest.mark.parametrize("name", ["j2ee-linux-z", "db2-connect", "websphere-aix"])
 def test_a_historical_baseline_applies(alone, name):
     tier = yaml.safe_load((COLLECTION / f"baselines/historical/{name}.yml").read_text())["app"]
     # Without its kernel settings, since this stand-in's host is the machine that runs the tests.
-    alone.preamble = f"kind: historical\n{STUDY_RISKS}"
+    alone.preamble = f"kind: historical\n{STUDY_RISKS}  websphere.ObjectRequestBroker.noLocalCopies: a stand-in\n"
     wanted = yaml.safe_dump({layer: tier[layer] for layer in ("jvm", "websphere") if layer in tier})
     alone.apply(wanted, restart=True)
     assert states(alone.rows(wanted)) == {"ok"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..reports._text import columns, printable, some
+from ..rules.model import counted
 
 _TO = {"drop": "(its earlier value)", "restore": "(unset)", "activate": "(unset)"}
 
@@ -16,7 +17,10 @@ def plan_lines(plan: dict[str, Any]) -> list[str]:
     else:
         count = len({change["host"] for change in plan["changes"]})
         verb = "Rolling back" if plan["command"] == "rollback" else "Change"
-        lines = [f"{verb} {plan['change']}: {len(plan['changes'])} settings on {count} hosts", *_table(plan["changes"])]
+        lines = [
+            f"{verb} {plan['change']}: {counted(len(plan['changes']), 'setting')} on {counted(count, 'host')}",
+            *_table(plan["changes"]),
+        ]
     if plan["readmits"]:
         lines.append(f"Left drained by an earlier run, and readmitted if healthy: {some(plan['readmits'])}")
     for title, name in (
