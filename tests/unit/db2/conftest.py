@@ -100,9 +100,9 @@ class Db2Host(FakeLinux):
         (found,) = self._visit("all: {}")[2]["one"].reading["services"]
         return found
 
-    def step(self, function, module="db2", check=False, **arguments):
+    def step(self, function, check=False, **arguments):
         arguments = {"instance": "db2inst1", "check": check, **arguments}
-        request = {"op": "call", "module": module, "function": function, "arguments": arguments, "options": {}}
+        request = {"op": "call", "module": "db2.steps", "function": function, "arguments": arguments, "options": {}}
         return self.call(request)["result"]
 
     def apply(self, baseline, command="apply", **options):

@@ -48,7 +48,7 @@ def test_the_advisor_changes_nothing_and_its_advice_is_a_baseline(db2):
 
 def test_a_catalogue_entry_is_replaced_only_where_it_differs(bare):
     def catalog(*databases):
-        return bare.step("catalog", "db2_connect", databases=databases)["done"]
+        return bare.step("catalog", databases=databases)["done"]
 
     assert len(catalog(ZOS, {**ZOS, "alias": "second", "node": "trade"})) == 5
     assert catalog(ZOS) == []
@@ -60,14 +60,14 @@ def test_a_catalogue_entry_is_replaced_only_where_it_differs(bare):
 
 def test_a_local_database_is_never_uncatalogued(db2):
     with pytest.raises(TiertuneError, match="local database"):
-        db2.step("catalog", "db2_connect", databases=[ZOS])
+        db2.step("catalog", databases=[ZOS])
 
 
 def test_binding_takes_warnings_happens_once_and_shows_a_refusal(bare):
-    bare.step("catalog", "db2_connect", databases=[ZOS])
+    bare.step("catalog", databases=[ZOS])
     with pytest.raises(TiertuneError, match="SQL30082N"):
-        bare.step("bind", "db2_connect", databases=[{**BOUND, "bind_password": "wrong"}])
-    assert [len(bare.step("bind", "db2_connect", databases=[BOUND])["done"]) for _ in range(2)] == [1, 0]
+        bare.step("bind", databases=[{**BOUND, "bind_password": "wrong"}])
+    assert [len(bare.step("bind", databases=[BOUND])["done"]) for _ in range(2)] == [1, 0]
 
 
 def test_a_real_shell_keeps_one_back_end_and_gives_each_statement_its_exit_code(tmp_path):

@@ -5,28 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..module_utils.products import db2, db2_connect
+from ..module_utils.products.db2 import steps
 from ..plugin_utils.action import Action
 from ..plugin_utils.errors import TiertuneError, nearest
 from ..plugin_utils.literals import plain
-
-_STEPS = {
-    name: module.__name__.rpartition(".")[2]
-    for module in (db2, db2_connect)
-    for name in module.__all__
-    if name != "services"
-}
 
 
 class ActionModule(Action):
     def perform(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         given = {name: plain(value) for name, value in arguments.items()}
         step = given.pop("do")
-        if step not in _STEPS:
-            raise TiertuneError(f"unknown step {step}{nearest(step, list(_STEPS))}")
+        if step not in steps.__all__:
+            raise TiertuneError(f"unknown step {step}{nearest(step, steps.__all__)}")
         request = {
             "op": "call",
-            "module": _STEPS[step],
+            "module": "db2.steps",
             "function": step,
             "arguments": {**given, "check": bool(self._task.check_mode)},
             "options": self.variable("tiertune_options") or {},

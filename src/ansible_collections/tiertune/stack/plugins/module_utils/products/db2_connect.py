@@ -1,16 +1,11 @@
-"""Db2 Connect gateways: instances with DCS entries and no database of their own. Also what their role calls."""
+"""Db2 Connect gateways: instances with DCS entries and no database of their own."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from ..db2 import observe
-from ..db2.gateway import bind, catalog, limits
 from ..host import Host
 from ..model import Service
+from . import db2
 
-__all__ = ["bind", "catalog", "limits", "services"]
 
-
-def services(host: Host) -> Iterator[Service]:
-    return observe.services(host, observe.GATEWAY)
+def services(host: Host) -> list[Service]:
+    return db2.services(host, "db2_connect")

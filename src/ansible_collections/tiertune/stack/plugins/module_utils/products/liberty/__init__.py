@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...host import Host
 from ...model import HostError, Service
-from . import configuration, discovery, places
+from . import discovery
+
+# The other modules are imported where they are used: every visit to every host runs this one.
+if TYPE_CHECKING:
+    from .configuration import Config
 
 
 def services(host: Host) -> list[Service]:
     found = []
     for server in discovery.servers(host):
+        from . import configuration
+
         service = Service("liberty", server.label, "app", server.pid, server.unit, server.user, server.started)
         service.protected = server.protected
         try:
@@ -22,5 +28,7 @@ def services(host: Host) -> list[Service]:
     return found
 
 
-def identity(config: configuration.Config) -> dict[str, Any]:
+def identity(config: Config) -> dict[str, Any]:
+    from . import places
+
     return {"route": config.text(config.one("httpSession"), "cloneId"), "port": places.http_port(config)}

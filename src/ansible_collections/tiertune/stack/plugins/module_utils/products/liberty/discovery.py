@@ -11,7 +11,6 @@ from fnmatch import fnmatchcase
 
 from ... import processes, systemd
 from ...host import Host
-from ...java.observe import environment_of
 from ...model import HostError
 from . import launch
 from .server import Environment, Server
@@ -101,6 +100,8 @@ def _running(host: Host) -> Iterator[Server]:
         at = next((index for index, word in enumerate(argv) if word.endswith(_JAR)), None)
         if at is None or any(map(_COMMANDS.match, argv[at + 1 :])):
             continue
+        from ...java.observe import environment_of  # only now, since every visit to every host runs this module
+
         name = next((word for word in argv[at + 1 :] if not word.startswith("--")), "defaultServer")
         live = environment_of(host, process.pid) or {}
         unit = processes.unit_of(host, process.pid)
