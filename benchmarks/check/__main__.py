@@ -12,10 +12,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+import refusals
 from fleet import BIN, ENVIRONMENT, bare_hosts, baseline, inventory, lab, stock_loop, sysctls, testinfra, tiertune
 from timing import Contender, race
 
-ROWS = ("ping", "rivals", "all-keys", "stack", "hundred", "thousand")
+ROWS = ("ping", "rivals", "all-keys", "stack", "hundred", "thousand", "refusals")
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Ratio:
 
 
 def check(name: str, hosts: Path, wanted: Path | None, expected: int | None = None) -> Contender:
-    def compared_everything(code: int, output: str) -> bool:
+    def compared_everything(code: int, output: str, _: str) -> bool:
         return code in (0, 2) and expected in (None, sum(json.loads(output)["summary"].values()))
 
     options = ["-b", wanted] if wanted else []
@@ -94,6 +95,13 @@ def stack_rows(rounds: int, keep: bool) -> Iterator[Ratio]:
         yield from (Ratio("three-tier check / ping", ours, pinged, 2), Ratio("idle apply / check", applied, ours, 1.5))
 
 
+def refused_in_time(rounds: int) -> bool:
+    contenders = list(refusals.contenders())
+    race(contenders, rounds, ENVIRONMENT)
+    print("| Refusal | Seconds |\n|---|---|", *(f"| {one.name} | {one.wall:.2f} |" for one in contenders), sep="\n")
+    return all(one.wall <= refusals.SECONDS for one in contenders)
+
+
 def report(ratios: list[Ratio]) -> bool:
     contenders = {id(one): one for ratio in ratios for one in (ratio.ours, ratio.other)}.values()
     print("| Work | Runs | Seconds (range) | Controller's CPU seconds | Load |\n|---|---|---|---|---|")
@@ -119,9 +127,10 @@ def main() -> int:
     rows = arguments.rows or list(ROWS)
     if set(rows) - set(ROWS):
         parser.error(f"the rows are {', '.join(ROWS)}")
-    ratios = list(kernel_rows(rows, arguments.rounds, arguments.keep)) if set(rows) - {"stack"} else []
+    ratios = list(kernel_rows(rows, arguments.rounds, arguments.keep)) if set(rows) - {"stack", "refusals"} else []
     ratios += stack_rows(arguments.rounds, arguments.keep) if "stack" in rows else []
-    return 0 if report(ratios) else 2
+    in_time = "refusals" not in rows or refused_in_time(arguments.rounds)
+    return 0 if (not ratios or report(ratios)) and in_time else 2
 
 
 if __name__ == "__main__":

@@ -92,6 +92,8 @@ def testinfra(hosts: Mapping[str, Any], values: Mapping[str, str]) -> list[str |
     blocks = [
         f"Host {name}\n HostName {host['ansible_host']}\n Port {host['ansible_port']}\n User {host['ansible_user']}\n"
         f' IdentityFile "{host["ansible_ssh_private_key_file"]}"\n'
+        # Without a path it would open a connection for each value. Ours stay open between rounds too.
+        " ControlPath ~/.ansible/cp/testinfra-%C\n"
         + "".join(f" {word}\n" for word in shlex.split(host["ansible_ssh_common_args"]) if word != "-o")
         for name, host in hosts.items()
     ]

@@ -18,8 +18,8 @@ from pathlib import Path
 class Contender:
     name: str
     command: Sequence[str | Path]
-    # Given the exit code and the output, says whether the work was really done. A quick failure is not a time.
-    succeeded: Callable[[int, str], bool] = lambda code, output: code == 0
+    # Given the exit code, output and errors, says whether the work was really done. A quick failure is not a time.
+    succeeded: Callable[[int, str, str], bool] = lambda code, output, errors: code == 0
     most_runs: int | None = None
     watch_memory: bool = False
     walls: list[float] = field(default_factory=list)
@@ -49,8 +49,9 @@ class Contender:
             self.cpus.append(_children_cpu() - cpu_before)
             self.loads.append(os.getloadavg()[0])
             output.seek(0), errors.seek(0)
-            if not self.succeeded(code, text := output.read()):
-                sys.exit(f"{self.name} failed with exit code {code}:\n{text[-2000:]}{errors.read()[-2000:]}")
+            text, complaints = output.read(), errors.read()
+            if not self.succeeded(code, text, complaints):
+                sys.exit(f"{self.name} failed with exit code {code}:\n{text[-2000:]}{complaints[-2000:]}")
         print(f"  {self.name}: {self.walls[-1]:.2f} s, {self.cpus[-1]:.2f} CPU s", file=sys.stderr, flush=True)
 
 
