@@ -71,9 +71,17 @@ def _complete() -> None:
     autocomplete(build_parser(os.environ.get("COMP_LINE", "").split()[1:2]))
 
 
+def _make_streams_block() -> None:
+    """ssh and some CI runners leave a shared terminal or pipe non-blocking, and Ansible then refuses to start."""
+    for stream in (sys.__stdin__, sys.__stdout__, sys.__stderr__):
+        if stream and not stream.closed:
+            os.set_blocking(stream.fileno(), True)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     if "_ARGCOMPLETE" in os.environ:
         _complete()
+    _make_streams_block()
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = build_parser(words[:1]).parse_args(words)
     try:

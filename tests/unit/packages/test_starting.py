@@ -53,3 +53,14 @@ def test_bash_completes(line, offered):
 def test_any_no_color_reaches_ansible_as_true(monkeypatch, given, passed):
     monkeypatch.setenv("NO_COLOR", given)
     assert playbooks.environment()["NO_COLOR"] == passed
+
+
+def test_ansible_starts_on_a_pipe_that_was_left_non_blocking(tmp_path):
+    cli.main(["init", str(tmp_path), "--ci=none"])
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    command = [sys.executable, "-m", "tiertune", "lint", "-i", "inventory.yml"]
+    code = subprocess.run(command, cwd=tmp_path, stdout=writer, stderr=writer).returncode
+    os.close(writer)
+    with open(reader) as said:
+        assert code == 0, said.read()
