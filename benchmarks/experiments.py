@@ -25,7 +25,7 @@ PLANTS = {
     "database locks": {},
     "web workers": {f"httpd.{name}": value for name, value in FEW_WORKERS.items()},
     "pool": {"liberty.connectionManager.maxPoolSize": "1", "liberty.connectionManager.minPoolSize": "0"},
-    "heap": {"jvm.Xmx": "48m", "jvm.Xms": "48m"},
+    "heap": {"jvm.Xmx": "33m", "jvm.Xms": "33m"},
 }
 # Another program that keeps every share locked for most of each half second.
 LOCKER = "BEGIN; LOCK quotes IN EXCLUSIVE MODE; SELECT pg_sleep(0.4); COMMIT; SELECT pg_sleep(0.1);"
@@ -56,7 +56,7 @@ def bottlenecks(lab: Lab, folder: Path) -> bool:
             file.write_text(variants.text("oltp", settings), encoding="utf-8")
             tiertune(lab, "apply", f"--baseline={file}", "--yes", "--restart=all", "--allow-outage")
             with nullcontext() if settings else locks_held(lab):
-                found = tiertune(lab, "bench", f"--baseline={file}", "--duration=10", "--warm-up=16")
+                found = tiertune(lab, "bench", f"--baseline={file}", "--duration=10", "--warm-up=25")
             named[planted] = found["bottleneck"]
             print(f"planted {planted}; named {found['bottleneck']}: {found['bottlenecks'][0]['evidence']}", flush=True)
     finally:

@@ -22,11 +22,13 @@ class SimulatedStack(Stack):
     def __init__(self, model, start="oltp"):
         self.arguments, self.lab = argparse.Namespace(), "a lab"
         self.model, self.applied, self.rolled_back, self.seconds = model, [], [], 0
+        self.revivals = []
         self.noise = random.Random(1)
         specs = [HostSpec(tier, (tier,), start, memory_mb=1024, cpus=2) for tier in ("web", "app", "db")]
         self.fleet = fleet.assemble(specs, [spec.name for spec in specs])
 
-    def apply(self, file, change):
+    def apply(self, file, change, revive=False):
+        self.revivals.append(revive)
         entries = {f"{entry.layer}.{entry.key}": entry for entry in baseline.load(file).entries}
         self.applied.append({name: entry.value for name, entry in entries.items()})
         if self.model(self.applied[-1]) is None:
@@ -40,5 +42,5 @@ class SimulatedStack(Stack):
         settings = {name: {value: ["app"]} for name, value in self.applied[-1].items()}
         return measurement(throughput * self.noise.lognormvariate(0, 0.03), limit, settings=settings, load=vars(load))
 
-    def roll_back(self, change):
+    def roll_back(self, change, revive=False):
         self.rolled_back.append(change)

@@ -6,7 +6,7 @@ extends: oltp
 web:
   httpd: {KeepAlive: "Off"}
 app:
-  jvm: {Xmx: 96m, Xms: 96m}
+  jvm: {Xmx: 40m, Xms: 40m}
   liberty:
     connectionManager.maxPoolSize: 1
     connectionManager.minPoolSize: 0

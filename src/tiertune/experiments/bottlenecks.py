@@ -6,11 +6,13 @@ empties the pools, which occupies the web workers. So the deepest queue comes fi
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-GC_SHARE = 0.15  # of the time, spent paused
+GC_SHARE = 0.1  # of the time, spent paused
+SOME_GC_SHARE = 0.02  # not the limit, but worth winning back
 QUEUE_SHARE = 0.3  # of the work in a tier, spent in one queue
 FULL = 0.85
 
@@ -27,9 +29,9 @@ def diagnose(found: Found) -> list[Limit]:
     """Every limit that shows, the likeliest cause first; never empty."""
     if found["errors"] * 2 > found["requests"]:
         return [Limit("failures", f"{found['errors']} of {found['requests']} requests failed, so no queue means much")]
-    limits = [*_heap(found), *_database(found), *_pools(found), *_network(found), *_workers(found), *_cpu(found)]
-    if limits:
-        return limits
+    queues = [*_database(found), *_pools(found), *_network(found), *_workers(found)]
+    if limits := [*_heap(found, GC_SHARE), *_paging(found), *queues, *_cpu(found)]:
+        return [*limits, *_heap(found, SOME_GC_SHARE, GC_SHARE)]
     if not found["meters"]:
         return [Limit("unknown", "no host was watched")]
     if found["dropped"]:
@@ -53,10 +55,13 @@ def _queues(waiting: float, working: float) -> bool:
     return waiting >= 1 and waiting >= QUEUE_SHARE * working
 
 
-def _heap(found: Found) -> Iterator[Limit]:
+def _heap(found: Found, least: float, most: float = math.inf) -> Iterator[Limit]:
     pause, place = max(((figures.get("gc_pause", 0), place) for place, figures in _each(found, "jvm")), default=(0, ""))
-    if pause >= GC_SHARE:
+    if least <= pause < most:
         yield Limit("heap", f"{place} was paused for garbage collection {pause:.0%} of the time")
+
+
+def _paging(found: Found) -> Iterator[Limit]:
     for place, figures in _each(found, "host"):
         if figures["swapped_pages"] > 100:
             yield Limit("memory", f"{place} swapped {figures['swapped_pages']:.0f} pages a second")

@@ -26,7 +26,7 @@ def _field(default: Any, about: str, low: float = 0, high: float = 0) -> Any:
 @dataclass(frozen=True)
 class Load:
     duration: int = _field(20, "seconds to measure", 1, 3600)
-    warm_up: int = _field(60, "the most seconds to warm up; it ends sooner once steady", 0, 1800)
+    warm_up: int = _field(90, "the most seconds to warm up; it ends sooner once steady", 0, 1800)
     users: int = _field(
         0, f"users at once ({CLOSED_USERS}); with a rate, the most that serve it ({OPEN_USERS})", 1, 10_000
     )

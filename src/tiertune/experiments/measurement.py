@@ -35,7 +35,8 @@ def build(
             meter["figures"]["cpus"] = min(filter(None, (cpus[meter["host"]], meter["figures"]["machine_cpus"])))
     tiers = _tiers(meters, throughput)
     # A sum that lacks a host would pass for a saving.
-    whole = tiers and throughput and all(answer["meters"] for answer in answers if "meters" in answer)
+    watched = [answer for answer in answers if "meters" in answer]
+    whole = tiers and throughput and all(answer["meters"] and not answer.get("partial") for answer in watched)
     latency = generator["latency_ms"]
     found: Measurement = {
         "schema": SCHEMA,
@@ -115,7 +116,7 @@ def _notes(found: Measurement, checked: Result | None, complaint: str) -> list[s
         notes.append("the warm-up ended before latency was steady")
     if (found["errors"] or not found["requests"]) and complaint:
         notes.append(f"k6 said: {complaint}")
-    if machine := found["machine"]:
+    if (machine := found["machine"]) and found["cpu_ms"] is not None:
         other = machine["cpu"] - found["generator"]["cpu"] - sum(tier["cpu"] for tier in found["tiers"].values())
         if other > _OTHER_WORK * machine["cpus"]:
             notes.append(f"other work took {other / machine['cpus']:.0%} of this machine, so trust no figure here")

@@ -30,7 +30,7 @@ from tiertune.lab.state import Lab
 
 DRIVERS_K6 = "/usr/local/bin/tiertune-k6"
 # Rounds of warm-up without a gain: just restarted, not known, and loaded a moment ago.
-COLD, UNKNOWN, WARM = 4, 2, 0
+COLD, UNKNOWN, WARM = 3, 2, 0
 _AT_ONCE = {"tiertune_restart": "all", "tiertune_rolling": False}
 
 
@@ -78,14 +78,15 @@ class Stack:
         given = {"tiertune_baseline": self.arguments.baseline} if self.arguments.baseline else {}
         return self._expect_result("check", given)
 
-    def apply(self, baseline: str, change: str) -> result.Result:
-        outcome = self._expect_result("apply", {**_AT_ONCE, "tiertune_baseline": baseline, "tiertune_change": change})
+    def apply(self, baseline: str, change: str, revive: bool = False) -> result.Result:
+        given = {"tiertune_baseline": baseline, "tiertune_change": change, "tiertune_revive": revive}
+        outcome = self._expect_result("apply", {**_AT_ONCE, **given})
         if outcome["exit_code"] == result.ERROR or "refused" in outcome.get("plan", {}):
             raise TiertuneError(f"the baseline could not be applied: {_complaints(outcome)}")
         return outcome
 
-    def roll_back(self, change: str) -> None:
-        outcome = self._expect_result("rollback", {**_AT_ONCE, "tiertune_change": change})
+    def roll_back(self, change: str, revive: bool = False) -> None:
+        outcome = self._expect_result("rollback", {**_AT_ONCE, "tiertune_change": change, "tiertune_revive": revive})
         if outcome["exit_code"] == result.ERROR and "no host has" not in _complaints(outcome):
             raise TiertuneError(f"`tiertune rollback --change {change} --restart all` failed: {_complaints(outcome)}")
 

@@ -25,6 +25,7 @@ class Trials:
         self._in_force: tuple[str, Result] | None = None
         self._loaded: Load | None = None
         self._files: dict[str, str] = {}
+        self.shaken = False  # the last trial may have left a server dead
 
     def baseline(self, base: str, settings: Mapping[str, str], risks: Mapping[str, str] | None = None) -> str:
         """The file for a variant; the same one for the same variant."""
@@ -41,7 +42,8 @@ class Trials:
         try:
             if self._in_force is None or self._in_force[0] != baseline:
                 self._in_force = None
-                applied = self.stack.apply(baseline, self.change)
+                applied = self.stack.apply(baseline, self.change, revive=self.shaken)
+                self.shaken = False
                 outcome["restarted"] = restarted_a_clone(applied)
                 patience = COLD if outcome["restarted"] else max(patience, 1)
                 _require_in_force(applied, baseline, changed)
@@ -50,13 +52,17 @@ class Trials:
             found = outcome["measurement"] = self.stack.measure(load, self._in_force[1], patience, reset)
             self._loaded = load
             if failed_share(found) > TOLERATED_FAILURES:
-                self._in_force = self._loaded = None  # a server may have died, so look again before the next trial
+                self._forget(shaken=bool(found["errors"]))
             if not found["throughput"]:
                 outcome = {**outcome, "measurement": None, "failure": "no request succeeded"}
         except TiertuneError as error:
-            self._in_force = self._loaded = None
+            self._forget(shaken=True)
             outcome["failure"] = str(error)
         return {"measurement": None, **outcome, "seconds": round(time.monotonic() - began, 1)}
+
+    def _forget(self, shaken: bool) -> None:
+        self._in_force = self._loaded = None
+        self.shaken = shaken
 
 
 @contextmanager
@@ -67,13 +73,14 @@ def borrowed(stack: Stack, change: str, reset: str | None, put_back: bool = True
     # A CI job is cancelled with SIGTERM, which must put the stack back as Ctrl-C does.
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
+        runner = Trials(stack, change, str(Path(reset).absolute()) if reset else "", Path(folder))
         try:
-            yield Trials(stack, change, str(Path(reset).absolute()) if reset else "", Path(folder))
+            yield runner
         finally:
             signal.signal(signal.SIGTERM, previous)
             if put_back:
                 stage(f"Put the stack back (rollback of {change})")
-                stack.roll_back(change)
+                stack.roll_back(change, revive=runner.shaken)
 
 
 def restarted_a_clone(applied: Result) -> bool:

@@ -102,6 +102,22 @@ def test_a_clone_left_drained_is_readmitted_without_a_restart(plan):
     assert (step.balancers, step.may_interrupt, step.revive) == (["web"], False, False)
 
 
+@pytest.mark.parametrize(
+    ("options", "revived"),
+    [
+        ({"revive": True, "rolling": False, "restart": ["web", "app", "db"]}, {"app", "db"}),
+        ({"revive": True, "rolling": False, "restart": ["app"]}, {"app"}),
+        ({"revive": True, "restart": ["app", "db"]}, set()),
+        ({"rolling": False, "restart": ["app", "db"]}, set()),
+    ],
+)
+def test_only_a_trial_starts_what_has_stopped_and_restarts_the_clones(plan, options, revived):
+    hosts = {"web": web("a"), "app": app("a", xmx=("512m",)), "db": database()}
+    hosts["db"]["services"][0]["pid"] = None
+    made = plan(HEAP, hosts, **options)
+    assert {host for host, steps in made.steps.items() if any(step.revive for step in steps)} == revived
+
+
 @pytest.mark.parametrize(("connections", "stage"), [(200, "db"), (50, "db_shrink")])
 def test_the_database_grows_before_the_pools_and_shrinks_after_them(plan, connections, stage):
     made = plan(f"db: {{postgresql: {{max_connections: {connections}}}}}", {"db": database()}, restart=["db"])

@@ -1,9 +1,10 @@
 import random
+from unittest.mock import MagicMock
 
 import pytest
 from simulated_stack import measurement
 
-from ansible_collections.tiertune.stack.plugins.module_utils.meters.k6 import is_steady
+from ansible_collections.tiertune.stack.plugins.module_utils.meters import k6
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 from tiertune import cli
 from tiertune.experiments import bottlenecks, definition, statistics, steps, store
@@ -22,8 +23,28 @@ def test_noise_alone_is_seldom_called_a_difference():
 
 
 def test_steady_means_no_recent_gain():
-    assert not is_steady([90, 50, 30, 28], 2)
-    assert is_steady([90, 30, 31, 29.5], 2)
+    assert not k6.is_steady([90, 50, 30, 28], 2)
+    assert k6.is_steady([90, 30, 31, 29.5], 2)
+
+
+@pytest.mark.parametrize(
+    ("shape", "patience", "users"),
+    [
+        ({}, 3, [2, 2, 2, 2, 32, 32]),
+        ({}, 1, [32, 32]),
+        ({"users": 1}, 2, [1, 1, 1]),
+        # Two users with no pause could be more load than these ask for.
+        ({"rate": 5}, 2, [32, 32, 32]),
+        ({"think": 9}, 2, [32, 32, 32]),
+    ],
+)
+def test_a_cold_stack_is_warmed_by_a_light_load_first(monkeypatch, shape, patience, users):
+    run = MagicMock()
+    run.return_value.__enter__().result.return_value = {"requests": 9, "errors": 0, "latency_ms": {"avg": 5}}
+    monkeypatch.setattr(k6, "Run", run)
+    settings = {"users": 32, "rate": 0, "think": 0, **shape}
+    assert k6.warm_up({"settings": settings, "patience": patience, "warm_up": 60})["steady"]
+    assert [call.args[0]["settings"]["users"] for call in run.call_args_list] == users
 
 
 def test_a_stepped_load_finds_the_knee():
@@ -38,10 +59,13 @@ def test_a_stepped_load_finds_the_knee():
     ("changes", "expected"),
     [
         ({}, "none"),
+        ({"gc_pause": 0.05}, "none"),
+        ({"gc_pause": 0.05, "pool_waiters": 8}, "pool, heap"),
+        ({"gc_pause": 0.11}, "heap"),
         ({"busy_workers": 99}, "web workers"),
-        ({"busy_workers": 99, "pool_waiters": 8}, "pool"),
-        ({"busy_workers": 99, "pool_waiters": 8, "lock_waiters": 3}, "database locks"),
-        ({"pool_waiters": 8, "lock_waiters": 3, "gc_pause": 0.4}, "heap"),
+        ({"busy_workers": 99, "pool_waiters": 8}, "pool, web workers"),
+        ({"busy_workers": 99, "pool_waiters": 8, "lock_waiters": 3}, "database locks, pool, web workers"),
+        ({"pool_waiters": 8, "lock_waiters": 3, "gc_pause": 0.4}, "heap, database locks, pool"),
     ],
 )
 def test_the_deepest_queue_is_named(changes, expected):
@@ -60,7 +84,7 @@ def test_the_deepest_queue_is_named(changes, expected):
         for kind, usual in calm.items()
     ]
     found = measurement(100, meters=meters, machine=None, load={"users": 32}, generator={"cpu": 0.2, "cpus": 2})
-    assert bottlenecks.diagnose(found)[0].name == expected
+    assert ", ".join(limit.name for limit in bottlenecks.diagnose(found)) == expected
 
 
 @pytest.mark.parametrize("name", definition.shipped_names())

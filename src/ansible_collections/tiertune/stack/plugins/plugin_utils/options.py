@@ -33,6 +33,7 @@ class Options:
     change: str = ""
     plan: str = ""  # a saved plan to carry out exactly
     rolling: bool = True  # off while provisioning: no canary, no draining
+    revive: bool = False  # without rolling: start what has stopped in those tiers, and restart their clones
     allow_outage: bool = False  # restart a clone that cannot be drained, or is the last healthy one
     health_timeout: int = 180
     drain_timeout: int = 30

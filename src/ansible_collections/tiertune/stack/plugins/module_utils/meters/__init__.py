@@ -57,7 +57,8 @@ def watch(host: Host, start: float, seconds: float) -> dict[str, Any]:
             except (HostError, OSError) as error:
                 problems.append(f"{meter.kind} {meter.name}: {error}")
                 del samples[meter]
-    return {"meters": figures, "problems": problems}
+    partial = any(isinstance(meter, ProcessMeter) and meter not in samples for meter in meters)
+    return {"meters": figures, "problems": problems, "partial": partial}
 
 
 def _figures(meter: Meter, began: float, before: Figures, samples: list[Figures]) -> dict[str, Any]:

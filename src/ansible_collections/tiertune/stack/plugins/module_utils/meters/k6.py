@@ -19,6 +19,7 @@ from typing import Any
 from ..model import HostError
 
 ROUND_SECONDS = 4
+FEW_USERS = 2
 _GAIN = 1.04
 _GRACE_SECONDS = 90  # for k6 to start its users, and for the last requests to end
 
@@ -74,15 +75,25 @@ class Run:
 
 def warm_up(load: Mapping[str, Any]) -> dict[str, Any]:
     """Short rounds, until latency has stopped improving."""
-    began = time.monotonic()
+    began, settings, patience = time.monotonic(), load["settings"], load["patience"]
+    steady = True
+    # A full load starves a JVM's compiler, which then takes three times as long and looks finished meanwhile.
+    if patience > 1 and settings["users"] > FEW_USERS and not settings["rate"] and not settings["think"]:
+        light = {**load, "settings": {**settings, "users": FEW_USERS}}
+        steady, patience = _rounds(light, patience, began + 0.85 * load["warm_up"]), 1
+    steady = _rounds(load, patience, began + load["warm_up"]) and steady
+    return {"seconds": round(time.monotonic() - began), "steady": steady}
+
+
+def _rounds(load: Mapping[str, Any], patience: int, deadline: float) -> bool:
     latencies: list[float] = []
-    while time.monotonic() - began < load["warm_up"] and not is_steady(latencies, load["patience"]):
+    while time.monotonic() < deadline and not is_steady(latencies, patience):
         with Run(load, time.time(), min(ROUND_SECONDS, load["warm_up"])) as run:
             found = run.result()
-        if found["requests"] and found["errors"] == found["requests"] and len(latencies) >= load["patience"]:
-            break  # nothing is being warmed, and the measurement will say so
+        if found["requests"] and found["errors"] == found["requests"] and len(latencies) >= patience:
+            return False  # nothing is being warmed, and the measurement will say so
         latencies.append(found["latency_ms"]["avg"] or float("inf"))
-    return {"seconds": round(time.monotonic() - began), "steady": is_steady(latencies, load["patience"])}
+    return is_steady(latencies, patience)
 
 
 def is_steady(latencies: list[float], patience: int) -> bool:

@@ -18,6 +18,12 @@ SELECT json_build_object(
   'log_bytes', CASE WHEN pg_is_in_recovery() THEN 0 ELSE pg_current_wal_lsn() - '0/0' END)
 FROM pg_stat_database
 """
+# PostgreSQL counts statements only with this extension, which is the owner's to load.
+_COUNTS_STATEMENTS = """
+SELECT to_json(to_regclass('pg_stat_statements') IS NOT NULL
+  AND current_setting('shared_preload_libraries') LIKE '%pg_stat_statements%')
+"""
+_STATEMENTS = "SELECT to_json(coalesce(sum(calls), 0)) FROM pg_stat_statements(false)"
 _DATABASE_GAUGES = """
 SELECT json_build_object(
   'connections', count(*), 'busy', count(*) FILTER (WHERE state <> 'idle'),
@@ -75,7 +81,11 @@ class PostgresqlMeter(Meter):
     kind = "database"
 
     def counters(self) -> Figures:
-        return dict(sql.value(self.host, clusters.named(self.host, self.name), _DATABASE_COUNTERS))
+        cluster = clusters.named(self.host, self.name)
+        figures = dict(sql.value(self.host, cluster, _DATABASE_COUNTERS))
+        if self.host.once(f"{self.name} counts statements", lambda: sql.value(self.host, cluster, _COUNTS_STATEMENTS)):
+            figures["statements"] = sql.value(self.host, cluster, _STATEMENTS)
+        return figures
 
     def gauges(self) -> Figures:
         return dict(sql.value(self.host, clusters.named(self.host, self.name), _DATABASE_GAUGES))

@@ -56,7 +56,7 @@ class Step:
     member: dict[str, Any] = field(default_factory=dict)  # how a balancer knows the service
     site_drain: bool = False  # the site has tasks of its own that drain it
     needs_drain: bool = False  # restarting it undrained takes consent
-    revive: bool = False  # restart it even though nothing is pending, because we stopped it
+    revive: bool = False  # restart it even though nothing is pending: we stopped it, or a trial did
 
     @property
     def service_id(self) -> list[str]:
@@ -96,12 +96,17 @@ class HostPlanner:
         service = self.service_of(change.service)
         if service and (why := self._protection(service)):
             return f"a restart that is yours to do: {why}"
-        if service and not service["pid"]:
+        if service and not service["pid"] and not self._revives(service):
             return "its next start"
         tiers = [service["tier"]] if service else list(self.fleet.specs[self.host].tiers or TIERS)
         if set(tiers) <= set(self.options.restart):
             return None
         return f"--restart {'all' if len(tiers) == len(TIERS) else ','.join(tiers)}"
+
+    def _revives(self, service: dict[str, Any]) -> bool:
+        """A clone that lives through a failed trial may be limping, or still starting."""
+        allowed = self.options.revive and not self.options.rolling and service["tier"] in self.options.restart
+        return allowed and not self._protection(service) and (not service["pid"] or service["tier"] == "app")
 
     def _protection(self, service: dict[str, Any]) -> str | None:
         """Why a service is never restarted. Its unit may take down others with it, undrained or of another tier."""
@@ -133,14 +138,15 @@ class HostPlanner:
     def restart_steps(self, changes: list[Change]) -> dict[tuple[str, ...], Step]:
         """A step for each service that may restart for these changes, or that a dead run left drained."""
         due = [change.service for change in changes if change.service and change.waits and not self.obstacle(change)]
+        revived = [name for name, service in self.services.items() if self._revives(service)]
         steps = {}
-        for name in dict.fromkeys(map(tuple, [*self.reading["drained"], *due])):
+        for name in dict.fromkeys(map(tuple, [*self.reading["drained"], *due, *revived])):
             service = self.service_of(list(name))
             if service:
                 own = [change for change in changes if change.service == list(name)]
                 step = Step(self.stage_of(own, name[0]) if own else service["tier"], own, service=service)
                 step.may_interrupt = service["tier"] in self.options.restart and not self._protection(service)
-                step.revive = step.may_interrupt and not service["pid"]
+                step.revive = step.may_interrupt and (not service["pid"] or name in revived)
                 self._arrange_drain(step, service)
                 steps[name] = step
         return steps
