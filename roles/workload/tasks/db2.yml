@@ -23,7 +23,8 @@
     stdin: |
       CONNECT TO {{ workload_database }};
       SET SCHEMA {{ workload_user }};
-      {{ lookup('ansible.builtin.file', 'db2.sql') }}
+      {{ lookup('ansible.builtin.file', 'tables.sql') }}
+      CREATE TABLE ledger_unlogged LIKE ledger NOT LOGGED INITIALLY;
       {{ lookup('ansible.builtin.file', 'data.sql') }}
       {% for table in ['accounts', 'quotes', 'holdings', 'orders', 'ledger', 'ledger_unlogged'] %}
       GRANT ALL ON TABLE {{ table }} TO USER {{ workload_user }};

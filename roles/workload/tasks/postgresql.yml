@@ -17,7 +17,8 @@
       \if :wanted
       BEGIN;
       SET LOCAL ROLE :"owner";
-      {{ lookup('ansible.builtin.file', 'postgresql.sql') }}
+      {{ lookup('ansible.builtin.file', 'tables.sql') }}
+      CREATE UNLOGGED TABLE ledger_unlogged (LIKE ledger);
       {{ lookup('ansible.builtin.file', 'data.sql') }}
       ANALYZE accounts, quotes, holdings;
       COMMIT;

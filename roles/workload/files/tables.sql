@@ -1,4 +1,4 @@
--- The sample application's tables for Db2 11.5 or later. Running this again empties them.
+-- The sample application's tables for PostgreSQL, and for Db2 11.5 or later. Running this again empties them.
 DROP TABLE IF EXISTS ledger_unlogged;
 DROP TABLE IF EXISTS ledger;
 DROP TABLE IF EXISTS orders;
@@ -47,4 +47,3 @@ CREATE TABLE ledger (
   amount DECIMAL(16, 2) NOT NULL,
   posted TIMESTAMP NOT NULL
 );
-CREATE TABLE ledger_unlogged LIKE ledger NOT LOGGED INITIALLY;
