@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +25,8 @@ class Image:
 
 
 def ensure(engine: Engine) -> Image:
+    if base := os.environ.get("TIERTUNE_BASE_IMAGE"):
+        return _built_on(engine, base)
     digest = _recipe_digest()
     pulled = Image(f"tiertune-host:{digest}", isolated=engine.private)
     bootstrapped = Image(f"tiertune-host:{digest}-offline", isolated=True)
@@ -43,6 +46,17 @@ def ensure(engine: Engine) -> Image:
                 programs.stage(f"That failed: {str(error).splitlines()[-1]}")
         engine.run("import", root_archive(), bootstrapped.tag)
         return bootstrapped
+
+
+def _built_on(engine: Engine, base: str) -> Image:
+    """Nothing else may stand in for it, or a run on one distribution would pass for a run on another."""
+    if engine.private:
+        raise TiertuneError(f"hosts built on {base} fetch their own packages, so they need a Docker engine of yours")
+    tag = f"tiertune-host:{_recipe_digest()}-{hashlib.sha256(base.encode()).hexdigest()[:8]}"
+    if not engine.run("images", "--quiet", tag).strip():
+        programs.stage(f"Build the host image on {base} (once)")
+        engine.run("build", "--force-rm", f"--build-arg=BASE={base}", "--tag", tag, RECIPE.resolve())
+    return Image(tag, isolated=False)
 
 
 def root_archive() -> Path:

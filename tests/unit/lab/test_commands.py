@@ -86,6 +86,16 @@ def test_the_image_comes_from_a_registry_if_one_answers(fake_docker, monkeypatch
     assert [call for call in (tmp_path / "calls").read_text().split() if call in ("build", "import")] == calls
 
 
+def test_another_distribution_is_built_or_refused_but_never_replaced(fake_docker, monkeypatch, tmp_path):
+    monkeypatch.setenv("TIERTUNE_BASE_IMAGE", "almalinux:9")
+    fake_docker('[ "$2" != build ] || { echo "$4" >&2; exit 1; }')
+    with pytest.raises(TiertuneError, match="--build-arg=BASE=almalinux:9"):
+        image.ensure(engine.choose())
+    assert "import" not in (tmp_path / "calls").read_text().split()
+    with pytest.raises(TiertuneError, match="a Docker engine of yours"):
+        image.ensure(engine.Engine(engine.PRIVATE_HOST))
+
+
 def test_a_remote_engine_is_the_jump_host():
     assert docker._jump_arguments(engine.Engine("ssh://me@big:2222")) == " -o ProxyJump=me@big:2222"
     with pytest.raises(TiertuneError, match="give a remote engine as ssh://"):
