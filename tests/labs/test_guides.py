@@ -1,7 +1,8 @@
-"""The guides' commands. Those that only read run against this machine's kernel; the rest are only parsed."""
+"""The guides' commands. Without a lab, those that only read run on this machine's kernel and the rest are parsed."""
 
 import re
 import shlex
+import shutil
 import subprocess
 from itertools import islice
 from pathlib import Path
@@ -9,10 +10,10 @@ from pathlib import Path
 import pytest
 from fake_fleet import FakeFleet
 
-from tiertune import cli
-from tiertune.lab import topology
+from tiertune import cli, playbooks, workload
 
 GUIDES = Path(__file__).parents[2] / "docs/guides"
+SHOP = Path(__file__).with_name("shop")
 READ_ONLY = {"init", "snapshot", "diff", "import", "check", "explain", "lint", "plan"}
 # An odd limit differs on any machine, even in a container, where most of the kernel is skipped.
 UNMET = "all: {limits: {nofile: 1237}}\n"
@@ -74,11 +75,25 @@ def test_pull_request_gate(site):
     assert "limits.nofile" in (site / "drift.md").read_text()
 
 
-def test_pool_size(site):
+def test_pool_size(site, new_lab):
+    """On a lab, with an application that is not the sample and that waits for its database."""
+    new_lab()
     (site / "shop.yml").write_text(*blocks("pool-size", "yaml"))
-    (site / "shop.war").touch()
-    assert topology.load("shop.yml")["vars"]["liberty_applications"][0]["src"] == str(site / "shop.war")
+    (site / "shop.js").write_text(*blocks("pool-size", "js"))
+    shutil.copy(workload.build_war(SHOP), site / "shop.war")
+    shutil.copy(SHOP / "shop.sql", site)
     cli.main(["init", "starter"])
     (site / "starter/inventory.yml").replace(site / "inventory.yml")
-    (site / "baseline.yml").write_text("app: {liberty: {connectionManager.maxPoolSize: 10}}")
-    assert list(follow("pool-size")) == [("lint", 0)]
+    (site / "baseline.yml").write_text("app: {liberty: {connectionManager.maxPoolSize: 40}}")
+    said = {}
+    for line in "".join(blocks("pool-size", "sh")).splitlines():
+        command = line.split()[1]
+        briefly = {"bench": " --duration=5 --warm-up=20", "sweep": " --duration=3 --warm-up=1 --repeats=3"}
+        done = subprocess.run(
+            line + briefly.get(command, ""), shell=True, env=playbooks.environment(), capture_output=True, text=True
+        )
+        assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"
+        said[command] = done.stdout
+    assert "Bottleneck: pool" in said["bench"]
+    assert re.search(r"^5 +3 .* pool +0\.[23]\dx .* worse$", said["sweep"], re.MULTILINE), said["sweep"]
+    assert "data:image/svg" in (site / "pool.html").read_text()

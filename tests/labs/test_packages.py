@@ -12,10 +12,12 @@ from pathlib import Path
 
 import pytest
 import yaml
+from live_lab import QUICK
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils import artifacts
 
 PROJECT = Path(__file__).parents[2]
+GIT_URL = f"git+{PROJECT.as_uri()}"
 COLLECTION = "ansible_collections/tiertune/stack"
 OLDEST_PYTHON, OLDEST_ANSIBLE = "3.11", "2.19.0"
 LOCAL = ("-i", "localhost,", "-c", "local", "-e", '{"tiertune_products": []}')
@@ -136,8 +138,28 @@ def test_the_wheel_checks_and_plans_on_the_oldest_python_and_ansible(dist, oldes
     assert re.search(r"limits.nofile .* 1237 ", run(programs / "tiertune", "plan", *words, cwd=tmp_path, code=2))
 
 
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_tiertune_builds_and_tunes_a_lab_in_an_empty_folder(dist, oldest_python, tmp_path, source):
+    """The wheel goes with the oldest Python and Ansible, and the git URL with the newest."""
+    oldest = (oldest_python, dist["wheel"], f"ansible-core=={OLDEST_ANSIBLE}")
+    programs = environment(tmp_path / "venv", *(oldest if source == "wheel" else (sys.executable, GIT_URL)))
+    (empty := tmp_path / "empty").mkdir()
+
+    def tiertune(*words, code=0):
+        return run(programs / "tiertune", *words, cwd=empty, code=code, TIERTUNE_HOME=".tiertune")
+
+    try:
+        assert "through host1/clone1" in tiertune("up", "single", QUICK)
+        tiertune("ssh", "host1", "sysctl -w net.ipv4.tcp_fin_timeout=99")
+        assert re.search(r"drift +sysctl.net.ipv4.tcp_fin_timeout", tiertune("check", code=2))
+        tiertune("apply", "--yes")
+        assert tiertune("ssh", "host1", "sysctl -n net.ipv4.tcp_fin_timeout") == "30\n"
+    finally:
+        tiertune("down")
+
+
 def test_a_git_url_installs_what_a_new_repository_needs(tmp_path):
-    programs = environment(tmp_path / "venv", sys.executable, f"git+{PROJECT.as_uri()}")
+    programs = environment(tmp_path / "venv", sys.executable, GIT_URL)
     run(programs / "tiertune", "init", "site", cwd=tmp_path)
     run(programs / "tiertune", "lint", "-i", "inventory.yml", cwd=tmp_path / "site")
     [packages] = tmp_path.glob("venv/lib/*/site-packages")

@@ -19,9 +19,9 @@ SOURCE = Path(__file__).with_name("source")
 JAVA_RELEASE = 17
 
 
-def build_war() -> Path:
-    sources = sorted((SOURCE / "src").rglob("*.java"))
-    pages = _files(SOURCE / "web", "")
+def build_war(source: Path = SOURCE) -> Path:
+    sources = sorted((source / "src").rglob("*.java"))
+    pages = _files(source / "web", "")
     digest = hashlib.sha256(b"\0".join(path.read_bytes() for path in (*sources, *pages.values()))).hexdigest()
     war = artifacts.cache_folder("workload", digest[:16]) / "trade.war"
     with artifacts.locked(war):
