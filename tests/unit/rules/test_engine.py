@@ -256,3 +256,12 @@ def test_hosts_are_asked_only_for_rules_that_the_baseline_bears_on(written):
 def test_what_pasting_leaves_behind_is_named(written, text, says):
     with pytest.raises(TiertuneError, match=says):
         linted(written(text))
+
+
+@pytest.mark.parametrize(("layer", "product"), [("jvm: {Xmx: 1g}", "websphere"), ("limits: {nofile: 8192}", "liberty")])
+def test_a_failed_discovery_fails_the_host_whose_compared_instances_it_hides(written, layer, product):
+    baseline, errors = written(f"app: {{{layer}}}"), {"app1": {product: "denied"}}
+    assert judged(baseline, {"app1": {}}, "running", errors=errors)["failures"] == {"app1": [f"{product}: denied"]}
+    # With its service found, the error is that of the layer of the same name, which only rules read.
+    services = {"app1": [{"product": product, "tier": "app"}]}
+    assert judged(baseline, {"app1": {}}, "running", errors=errors, services=services)["failures"] == {}

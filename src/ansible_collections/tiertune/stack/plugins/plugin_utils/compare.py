@@ -173,12 +173,15 @@ class _Comparer:
 
     def _note_failures(self, host: str, reading: Reading) -> None:
         # A layer that was read only for the rules' sake costs them an input, but does not fail the host.
-        optional = set(self.fleet.rule_keys) - {entry.layer for entry in self.fleet.entries(host)}
-        optional -= set(reading.get("touched", ()))
-        if self.fleet.specs[host].products is not None:
-            optional -= set(self.fleet.specs[host].products or ())
+        compared = set(self._by_layer(host))
+        optional = set(self.fleet.rule_keys) - compared - set(reading.get("touched", ()))
+        optional -= set(self.fleet.specs[host].products or ())
+        discovered = {service["product"] for service in reading["services"]}
+        # A product can share its name with a layer. If its discovery failed, its JVMs and limits are missing too.
+        owners = {product for layer in compared for product in catalogue.layer(layer).products}
+        optional -= set(self.fleet.products(host) if "limits" in compared else owners) - discovered
         failures = [f"{part}: {error}" for part, error in reading["errors"].items() if part not in optional]
-        found = {service["product"] for service in reading["services"]} | set(reading["errors"])
+        found = discovered | set(reading["errors"])
         for product in self.fleet.specs[host].products or ():
             if product not in found:
                 failures.append(f"{product} is in tiertune_products, but was not found")
