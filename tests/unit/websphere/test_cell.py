@@ -237,3 +237,12 @@ def test_a_historical_baseline_applies(alone, name):
     wanted = yaml.safe_dump({layer: tier[layer] for layer in ("jvm", "websphere") if layer in tier})
     alone.apply(wanted, restart=True)
     assert states(alone.rows(wanted)) == {"ok"}
+
+
+@pytest.mark.parametrize(("option", "folder"), [("websphere_roots", "root"), ("websphere_profiles", "node")])
+def test_one_path_needs_no_list(alone, option, folder):
+    alone.tool("stopServer", "server1")  # a running server is found without either option
+    options = {"products": ["websphere"], option: str(getattr(alone, folder)), "state_dir": alone.options["state_dir"]}
+    reading = alone.call({"op": "read", "layers": {}, "options": options})
+    assert reading["errors"] == {}
+    assert "node_server1" in [service["info"]["route"] for service in reading["services"] if not service["pid"]]

@@ -43,6 +43,11 @@ class Host:
     def state_dir(self) -> str:
         return str(self.options.get("state_dir", STATE_DIR))
 
+    def listed(self, option: str) -> list[str]:
+        """An option that takes a list, or one item alone."""
+        value = self.options.get(option) or []
+        return [value] if isinstance(value, str) else list(map(str, value))
+
     def real(self, path: str) -> str:
         return self.root + path
 

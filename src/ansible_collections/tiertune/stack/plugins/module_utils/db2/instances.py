@@ -44,8 +44,7 @@ def _discover(host: Host) -> list[Db2Instance]:
     for owner in filter(None, engines):
         if owner not in homes and (os.geteuid() == 0 or owner == processes.user_name(os.geteuid())):
             homes.update(_home_of(host, owner))
-    if chosen := host.options.get("db2_instances"):
-        names = [chosen] if isinstance(chosen, str) else list(chosen)
+    if names := host.listed("db2_instances"):
         homes = {name: homes.get(name) or _home_of(host, name).get(name, "") for name in names}
         if missing := [name for name, sqllib in homes.items() if not sqllib]:
             raise HostError(f"db2_instances names {', '.join(missing)}, but no such user has sqllib/db2profile")

@@ -35,11 +35,6 @@ def named(host: Host, label: str) -> Server:
     raise HostError(f"there is no Liberty server named {label} here")
 
 
-def listed(host: Host, option: str) -> list[str]:
-    value = host.options.get(option) or []
-    return [value] if isinstance(value, str) else list(map(str, value))
-
-
 def record_folder(host: Host) -> str:
     """Holds how each server without a unit was started, from its stop until it is healthy again."""
     return f"{host.state_dir}/liberty"
@@ -53,7 +48,7 @@ def _discover(host: Host) -> list[Server]:
 
     for server in (*_running(host), *_recorded(host), *_in_units(host)):
         add(server)
-    installs = [*listed(host, "liberty_installs"), *(path for usual in _USUAL for path in host.glob(usual))]
+    installs = [*host.listed("liberty_installs"), *(path for usual in _USUAL for path in host.glob(usual))]
     homes = [(server.install, server.user_dir) for server in found.values()]
     homes += [(path, _user_dir(host, path, {})) for path in installs if host.exists(f"{path}/bin/server")]
     for install, user_dir in dict.fromkeys(homes):
@@ -65,7 +60,7 @@ def _discover(host: Host) -> list[Server]:
         server.label = server.name if names[server.name] == 1 else f"{server.name}@{server.user_dir}"
         if server.unit and units[server.unit] > 1:
             server.protected = f"{server.unit} starts other servers too"
-    chosen = listed(host, "liberty_servers") or ["*"]
+    chosen = host.listed("liberty_servers") or ["*"]
     wanted = [one for one in found.values() if any(fnmatchcase(one.label, pattern) for pattern in chosen)]
     return sorted(wanted, key=lambda server: server.label)
 
@@ -131,7 +126,7 @@ def _is_its_own(host: Host, unit: str, name: str) -> bool:
     """A server that a build agent or a scheduler started is in that program's unit."""
     commands = [value for key, value, _ in systemd.service_directives(host, unit) if key == "ExecStart"]
     words = rf"/bin/server\b|liberty|wlp|\b{re.escape(name)}\b"
-    return unit in listed(host, "liberty_units") or bool(re.search(words, " ".join([unit, *commands]), re.IGNORECASE))
+    return unit in host.listed("liberty_units") or bool(re.search(words, " ".join([unit, *commands]), re.IGNORECASE))
 
 
 def _recorded(host: Host) -> Iterator[Server]:

@@ -62,7 +62,7 @@ def unhealthy(host: Host, server: Server) -> str | None:
         if expected not in listening:
             return f"it is not listening on port {expected}"
     declared = config.resolve(f"${{{HEALTH_VARIABLE}}}").split()
-    for path in discovery.listed(host, "liberty_health_path") or [one for one in declared if one.startswith("/")]:
+    for path in host.listed("liberty_health_path") or [one for one in declared if one.startswith("/")]:
         if problem := _probe(listening[port], port, path):
             return problem
     return None

@@ -84,8 +84,7 @@ def _discover(host: Host) -> list[Pooler]:
     if host.exists(PACKAGED_CONFIG) and (host.which("pgbouncer") or systemd.unit_file(host, UNIT)):
         unit = UNIT if systemd.present(host) and systemd.unit_file(host, UNIT) else None
         found[PACKAGED_CONFIG] = Pooler(PACKAGED_CONFIG, unit)
-    declared = host.options.get("pgbouncer_configs", [])
-    for config in [declared] if isinstance(declared, str) else declared:
+    for config in host.listed("pgbouncer_configs"):
         if not host.exists(config):
             raise HostError(f"pgbouncer_configs names {config}, which does not exist")
         found.setdefault(config, Pooler(config))

@@ -100,8 +100,7 @@ def _packaged(host: Host) -> Iterator[Cluster]:
 
 
 def _declared(host: Host) -> Iterator[Cluster]:
-    folders = host.options.get("postgresql_data_dirs", [])
-    for folder in [folders] if isinstance(folders, str) else folders:
+    for folder in host.listed("postgresql_data_dirs"):
         if host.read(f"{folder}/postgresql.conf") is None:
             raise HostError(f"postgresql_data_dirs names {folder}, which has no postgresql.conf")
         yield _in_folder(host, os.path.normpath(folder), None)

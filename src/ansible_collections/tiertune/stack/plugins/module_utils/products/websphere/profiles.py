@@ -73,7 +73,7 @@ def parse(host: Host, path: str) -> Element | None:
 
 def _discover(host: Host) -> list[Server]:
     live = _live_servers(host) if facts.system(host) == "Linux" else {}
-    named = [_resolved(host, str(path)) for path in host.options.get("websphere_profiles", ())]
+    named = [_resolved(host, path) for path in host.listed("websphere_profiles")]
     found: list[Server] = []
     for path in sorted(set(named or [*_registered(host), *(path for path, _ in live)])):
         profile = _profile(host, path, {name: one for (where, name), one in live.items() if where == path})
@@ -89,7 +89,7 @@ def _discover(host: Host) -> list[Server]:
 
 def _registered(host: Host) -> list[str]:
     paths = []
-    for root in (*_ROOTS, *host.options.get("websphere_roots", ())):
+    for root in (*_ROOTS, *host.listed("websphere_roots")):
         for path in host.glob(f"{root}/properties/profileRegistry.xml"):
             registry = parse(host, path)
             paths += [] if registry is None else [entry.get("path", "") for entry in registry.iter("profile")]
