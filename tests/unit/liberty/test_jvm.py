@@ -177,3 +177,11 @@ def test_a_file_that_other_servers_share_is_never_edited(liberty):
     liberty.put("/opt/wlp/usr/shared/jvm.options", "-Xnoclassgc\n")
     with pytest.raises(HostError, match=r"must be mended in /opt/wlp/usr/shared/jvm\.options"):
         write(liberty, {"Xnoclassgc": "false"})
+
+
+@pytest.mark.parametrize("off", [False, "false", "False", "no", "off", "0"])
+def test_no_spelling_of_off_lets_a_jvm_be_attached_to(liberty, monkeypatch, off):
+    monkeypatch.setattr(attach, "ask", lambda *_: [FLAGS, ""])
+    liberty.start("-Xmx1g")
+    seen = observe.observe(liberty.host(jvm_attach=off), 77, [], ["Xmx"], False)[0]["Xmx"]
+    assert (seen["running"], seen["evidence"]) == ("1g", "read from its command line; jvm_attach is off")

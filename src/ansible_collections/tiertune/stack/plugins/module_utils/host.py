@@ -48,6 +48,10 @@ class Host:
         value = self.options.get(option) or []
         return [value] if isinstance(value, str) else list(map(str, value))
 
+    def allows(self, option: str) -> bool:
+        """An option that is on unless it is turned off. Quoting or templating makes text of a switch."""
+        return str(self.options.get(option, True)).lower() not in ("false", "no", "off", "0")
+
     def real(self, path: str) -> str:
         return self.root + path
 

@@ -101,7 +101,7 @@ def _live(host: Host, pid: int, vm: str | None) -> Live:
     live = Live(options.in_force(arguments))
     if vm == "openj9":
         live.why_not_asked = "OpenJ9 is not asked"
-    elif host.options.get("jvm_attach") in (False, "false"):
+    elif not host.allows("jvm_attach"):
         live.why_not_asked = "jvm_attach is off"
     else:
         try:

@@ -28,7 +28,7 @@ class Answer:
 
 
 def enabled(host: Host) -> bool:
-    return str(host.options.get("websphere_wsadmin", True)).lower() not in ("false", "no", "off", "0")
+    return host.allows("websphere_wsadmin")
 
 
 def connects(profile: Profile) -> bool:
