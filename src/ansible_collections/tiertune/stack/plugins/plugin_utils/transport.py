@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import json
+import re
 import shlex
 import zlib
 from collections.abc import Mapping
@@ -121,7 +122,8 @@ def _run(action: Any, pythons: tuple[str, ...], text: str) -> dict[str, Any]:
 
     if _can_pipe(action):
         done = action._low_level_execute_command(command("-"), in_data=text.encode())
-        if done["rc"] == 0 or "tty" not in done["stderr"]:
+        # The whole word: an agent that failed over a "jetty" or a "getty" must not be run a second time.
+        if done["rc"] == 0 or not re.search(r"\btty\b", done["stderr"]):
             return dict(done)
     # su, and sudo with requiretty, need the terminal that the pipe would use.
     folder = action._make_tmp_path()

@@ -1,0 +1,35 @@
+from unittest.mock import Mock
+
+import pytest
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import transport
+
+ANSWERED = {"rc": 0, "stdout": f'\n{transport.ANSWER_MARK}{{"notes": []}}\n', "stderr": ""}
+
+
+def replying(*replies):
+    """An action whose connection can pipe, and gives these replies in turn."""
+    action = Mock()
+    action._connection.become = None
+    action._connection._shell.join_path.return_value = "/tmp/agent.py"
+    action._templar.template.return_value = "auto"
+    action._compute_environment_string.return_value = ""
+    action._low_level_execute_command.side_effect = replies
+    return action
+
+
+def failed(stderr):
+    return {"rc": 1, "stdout": "", "stderr": stderr}
+
+
+def test_the_agent_is_copied_where_sudo_wants_a_terminal():
+    action = replying(failed("sudo: sorry, you must have a tty to run sudo"), ANSWERED)
+    assert transport.call(action, {}, {"op": "restart"}, "pass\n") == {"notes": []}
+    assert action._transfer_data.call_count == 1
+
+
+def test_an_agent_that_failed_is_not_run_again():
+    action = replying(failed("KeyError: 'jetty'"), ANSWERED)
+    with pytest.raises(transport.Refused, match="jetty"):
+        transport.call(action, {}, {"op": "restart"}, "pass\n")
+    assert action._low_level_execute_command.call_count == 1
