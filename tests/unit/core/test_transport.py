@@ -33,3 +33,9 @@ def test_an_agent_that_failed_is_not_run_again():
     with pytest.raises(transport.Refused, match="jetty"):
         transport.call(action, {}, {"op": "restart"}, "pass\n")
     assert action._low_level_execute_command.call_count == 1
+
+
+def test_half_an_answer_counts_as_a_lost_one():
+    action = replying({**ANSWERED, "stdout": ANSWERED["stdout"][:-4]})
+    with pytest.raises(transport.Unreachable, match="cut short"):
+        transport.call(action, {}, {"op": "change"}, "pass\n")

@@ -104,7 +104,10 @@ def _answer(done: Mapping[str, Any], program: str) -> dict[str, Any]:
     if not mark:
         last_lines = (done["stderr"].strip() or done["stdout"].strip()).splitlines()[-3:]
         raise Refused({"error": f"{program} failed (exit code {done['rc']}): {' '.join(map(str.strip, last_lines))}"})
-    answer: dict[str, Any] = json.loads(rest.partition("\n")[0])
+    try:
+        answer: dict[str, Any] = json.loads(rest.partition("\n")[0])
+    except ValueError as error:  # the step itself has ended, as when a connection breaks
+        raise Unreachable(f"the answer of {program} was cut short or garbled") from error
     if "error" in answer:
         raise Refused(answer)
     return answer
