@@ -91,3 +91,12 @@ def test_the_wishes_of_a_hosts_tiers_are_merged_or_reported(linux):
     two = "web: {sysctl: {vm.swappiness: %s}}\ndb: {sysctl: {vm.swappiness: {min: 5, max: 20}}}"
     assert linux.row(two % "{max: 10}", ("web", "db"))["wanted"] == "5 to 10"
     assert "web wants 30, but db wants 5 to 20" in linux.check(two % "30", ("web", "db"))["errors"][0]
+
+
+@pytest.mark.parametrize(("text", "stored", "state"), [("", "", "drift"), (">512", None, "unreadable")])
+def test_an_empty_value_in_tuned_is_not_one_that_it_works_out(linux, text, stored, state):
+    linux.put("/etc/systemd/system/multi-user.target.wants/tuned.service", "")
+    linux.put("/etc/tuned/active_profile", "site\n")
+    linux.put("/etc/tuned/site/tuned.conf", f"[sysctl]\nnet.core.somaxconn={text}")
+    row = linux.row(SOMAXCONN)
+    assert (row["stored"], row["state"]) == (stored, state)

@@ -60,7 +60,7 @@ def active_profile(host: Host) -> Profile:
 
 
 def value(entry: tuple[str, str]) -> str:
-    if "${" in entry[0] or entry[0][:1] in "<>" or entry[0].startswith("=>"):
+    if "${" in entry[0] or entry[0].startswith(("<", ">", "=>")):
         raise HostError(f"tuned works it out at boot ({entry[0]} in {entry[1]})")
     return entry[0]
 
