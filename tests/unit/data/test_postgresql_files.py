@@ -100,3 +100,9 @@ def test_a_password_is_recognised_by_its_verifier():
     stored = accounts.verifier("pencil", b"salt", 16)
     assert accounts.matches("pencil", stored)
     assert not accounts.matches("pen", stored) and not accounts.matches("pencil", None)
+
+
+def test_an_open_quote_in_a_unit_does_not_end_discovery(machine):
+    unit = '[Service]\nEnvironment=PGDATA=/srv/pg\nEnvironment="NOTE=open\n'
+    host = machine({"/etc/systemd/system/postgresql.service": unit, "/srv/pg/postgresql.conf": ""})
+    assert [(service.name, service.unit) for service in services(host)] == [("/srv/pg", "postgresql.service")]

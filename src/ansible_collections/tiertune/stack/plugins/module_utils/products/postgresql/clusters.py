@@ -90,13 +90,20 @@ def _packaged(host: Host) -> Iterator[Cluster]:
     names = {os.path.basename(path).removesuffix(".d") for path in paths}
     for unit in sorted(name for name in names if name.endswith(".service") and "@." not in name):
         settings = (value for name, value, _ in systemd.service_directives(host, unit) if name == "Environment")
-        folders = [word[7:] for value in settings for word in shlex.split(value) if word.startswith("PGDATA=")]
+        folders = [word[7:] for value in settings for word in _words(value) if word.startswith("PGDATA=")]
         if folders:
             units = {data: other for data, other in units.items() if other != unit}
             units[os.path.normpath(folders[-1])] = unit
     for data, unit in units.items():
         if host.exists(f"{data}/postgresql.conf"):
             yield _in_folder(host, data, unit if systemd.unit_file(host, unit) else None)
+
+
+def _words(line: str) -> list[str]:
+    try:
+        return shlex.split(line)
+    except ValueError:  # systemd passes over a line with an open quote too
+        return []
 
 
 def _declared(host: Host) -> Iterator[Cluster]:
