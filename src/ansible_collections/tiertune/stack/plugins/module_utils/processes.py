@@ -49,6 +49,14 @@ def owner(host: Host, pid: int) -> str | None:
     return None
 
 
+def link(host: Host, pid: int, name: str) -> str | None:
+    """Where a process's `exe` or `cwd` points."""
+    try:
+        return os.readlink(host.real(f"/proc/{pid}/{name}")).removesuffix(" (deleted)")
+    except OSError:  # another user's process, or one that has just ended
+        return None
+
+
 def user_name(uid: int) -> str:
     try:
         return pwd.getpwuid(uid).pw_name

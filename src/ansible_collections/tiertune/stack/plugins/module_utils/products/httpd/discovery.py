@@ -87,7 +87,7 @@ def _running(host: Host) -> Iterator[Launch]:
         if process.parent in pids:
             continue
         user, (program, *arguments) = _command(host, process.pid)
-        binary = program if program.startswith("/") else _executable(host, process.pid) or host.which(program)
+        binary = program if program.startswith("/") else processes.link(host, process.pid, "exe") or host.which(program)
         if not binary or user is None or _is_passing(arguments):
             continue
         launch = _launch(host, binary, arguments)
@@ -130,13 +130,6 @@ def _listed(host: Host) -> dict[int, tuple[processes.Process, str, list[str]]]:
 
 def _is_passing(arguments: list[str]) -> bool:
     return bool({"-t", "-v", "-V", "-l", "-L", "-M", "-S", "stop", "graceful-stop"} & set(arguments))
-
-
-def _executable(host: Host, pid: int) -> str | None:
-    try:
-        return os.readlink(host.real(f"/proc/{pid}/exe")).removesuffix(" (deleted)")
-    except OSError:  # another user's process: the caller falls back to the search path
-        return None
 
 
 def _installed(host: Host) -> Iterator[Launch]:

@@ -43,7 +43,7 @@ class Cluster:
 
     def program(self, host: Host, name: str) -> str:
         """One of this cluster's own programs: several major versions can share a host."""
-        live = _link(host, f"/proc/{self.process.pid}/exe") if self.process else None
+        live = processes.link(host, self.process.pid, "exe") if self.process else None
         if live and host.exists(f"{os.path.dirname(live)}/{name}"):
             return f"{os.path.dirname(live)}/{name}"
         paths = (f"{folder.format(self.version(host))}/{name}" for folder in _PROGRAM_FOLDERS)
@@ -122,7 +122,7 @@ def _running(host: Host) -> Iterator[Cluster]:
             continue
         option = re.search(r"\0-D\0?(/[^\0]*)", command)
         folder = os.path.normpath(option[1]) if option else None
-        data = _link(host, f"/proc/{process.pid}/cwd") or folder
+        data = processes.link(host, process.pid, "cwd") or folder
         # A stray `postgres -C` or single-user backend is no server; the lock file says which process is.
         if data and _holds_lock(host, data, process.pid):
             given = re.search(r"\0(?:-c\0?|--)config[_-]file=(/[^\0]*)", command)
@@ -152,13 +152,6 @@ def _data_directory(host: Host, config: str) -> str | None:
     except HostError:  # the cluster exists all the same, and its reader reports the fault
         return None
     return line.value if line else None
-
-
-def _link(host: Host, path: str) -> str | None:
-    try:
-        return os.readlink(host.real(path)).removesuffix(" (deleted)")
-    except OSError:  # another user's process, or one that has just ended
-        return None
 
 
 def _same(host: Host, one: str, other: str) -> bool:
