@@ -9,6 +9,7 @@ from datetime import date
 from typing import Any
 
 from ...module_utils.model import Instance
+from ...module_utils.products.httpd.directives import WORKERS
 from .. import catalogue, wanted
 from ..baseline import Entry
 from ..catalogue import Setting
@@ -28,10 +29,9 @@ _TIER_OF |= {"postgresql": "db", "db2": "db"}
 _OPTIONAL_LAYERS = ("plugin",)  # their product may well lack them, so only a baseline that names one implies it
 _NOT_LINUX = {"aix", "ibmi"}
 _DATA_SOURCE_HEADS = ("connectionManager", "dataSource", "ConnectionPool", "DataSource")
-_WORKER_COUNTS = ("ServerLimit", "ThreadLimit", "ThreadsPerChild", "MaxRequestWorkers")
 # What a layer's reader would say of a new installation, where the layer's `derive` needs it.
 _FRESH_INFO: dict[str, Callable[[Mapping[str, Setting]], dict[str, Any]]] = {
-    "httpd": lambda known: {"mpm": "event", "workers": {name: int(str(known[name].default)) for name in _WORKER_COUNTS}}
+    "httpd": lambda known: {"mpm": "event", "workers": {name: int(str(known[name].default)) for name in WORKERS}}
 }
 _REFERENCE = re.compile(r"\b(host|stack)\b(?:\s*\.\s*(\w+))?")
 

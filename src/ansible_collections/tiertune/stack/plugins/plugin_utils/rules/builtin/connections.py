@@ -11,7 +11,7 @@ from ..site import Part
 from ..traffic import PGBOUNCER_POOL, POOLS, Demand
 
 DB2_ADMINISTRATION = 4  # connections kept free for tools
-_AGENTS = names("db2_dbm", "MAX_CONNECTIONS", "MAX_COORDAGENTS")
+AGENTS = names("db2_dbm", "MAX_CONNECTIONS", "MAX_COORDAGENTS")
 _SENDERS = (*POOLS, *PGBOUNCER_POOL, "db2_dbm.MAX_COORDAGENTS")
 
 
@@ -55,7 +55,7 @@ def db_connections(database: Part) -> Iterator[Breach]:
     yield from exceeds(demand, limit, "connections will be refused" + ("" if postgresql else " with SQL1040N"))
 
 
-@rule("db2-instance-connections", "error", "db2_dbm", (*_AGENTS, *POOLS))
+@rule("db2-instance-connections", "error", "db2_dbm", (*AGENTS, *POOLS))
 def db2_instance_connections(instance: Part) -> Iterator[Breach]:
     """A Db2 instance must take the pools of all its databases, and four connections for administration."""
     if traffic.is_gateway(instance):
@@ -65,7 +65,7 @@ def db2_instance_connections(instance: Part) -> Iterator[Breach]:
     yield from exceeds(demand, connection_limit(instance), "connections will be refused with SQL1226N")
 
 
-@rule("gateway-connections", "error", "pgbouncer db2_dbm", ("pgbouncer.max_client_conn", *_AGENTS, *POOLS))
+@rule("gateway-connections", "error", "pgbouncer db2_dbm", ("pgbouncer.max_client_conn", *AGENTS, *POOLS))
 def gateway_connections(gateway: Part) -> Iterator[Breach]:
     """A gateway must take all the pools in front of it at their largest."""
     if not traffic.is_gateway(gateway):

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from .. import traffic
 from ..model import Breach, Moot, Unknown, Value, names, number, ordered, rule
 from ..site import Part
-from .connections import connection_limit
+from .connections import AGENTS, connection_limit
 
-_AGENTS = names("db2_dbm", "MAX_CONNECTIONS", "MAX_COORDAGENTS")
 _HOLDABILITY = {
     "liberty": "properties.db2.jcc.resultSetHoldability",
     "websphere": "J2EEResourceProperty.resultSetHoldability",
@@ -25,7 +24,7 @@ def _concentrator(instance: Part) -> tuple[Value, Value]:
     return connections, agents
 
 
-@rule("concentrator-off", "warning", "db2_dbm", _AGENTS)
+@rule("concentrator-off", "warning", "db2_dbm", AGENTS)
 def concentrator_off(gateway: Part) -> Iterator[Breach]:
     """A gateway shares agents among clients only if MAX_CONNECTIONS is above MAX_COORDAGENTS."""
     connections, agents = gateway.get("MAX_CONNECTIONS"), gateway.get("MAX_COORDAGENTS")
@@ -36,7 +35,7 @@ def concentrator_off(gateway: Part) -> Iterator[Breach]:
         yield Breach(message, f"raise MAX_CONNECTIONS to {number(agents.n + 1)} or more", (connections, agents))
 
 
-@rule("concentrator-idle-agents", "warning", "db2_dbm", (*_AGENTS, "db2_dbm.NUM_POOLAGENTS"))
+@rule("concentrator-idle-agents", "warning", "db2_dbm", (*AGENTS, "db2_dbm.NUM_POOLAGENTS"))
 def concentrator_idle_agents(instance: Part) -> Iterator[Breach]:
     """A concentrator should keep all its agents when they are idle, and with them their connections."""
     (_, agents), kept = _concentrator(instance), instance.get("NUM_POOLAGENTS")
@@ -51,7 +50,7 @@ def initial_agents(instance: Part) -> Iterator[Breach]:
     yield from ordered(instance.get("NUM_INITAGENTS"), instance.get("NUM_POOLAGENTS"), "the pool cannot hold them")
 
 
-@rule("concentrator-cursors", "error", "db2_dbm", (*_AGENTS, *(f"{k}.{name}" for k, name in _HOLDABILITY.items())))
+@rule("concentrator-cursors", "error", "db2_dbm", (*AGENTS, *(f"{k}.{name}" for k, name in _HOLDABILITY.items())))
 def concentrator_cursors(instance: Part) -> Iterator[Breach]:
     """A cursor that is held over a commit keeps its agent, so data sources in front of a concentrator need
     resultSetHoldability 2."""
@@ -69,7 +68,7 @@ def concentrator_cursors(instance: Part) -> Iterator[Breach]:
             )
 
 
-@rule("zos-threads", "error", "db2_dbm", (*_AGENTS, *traffic.POOLS))
+@rule("zos-threads", "error", "db2_dbm", (*AGENTS, *traffic.POOLS))
 def zos_threads(gateway: Part) -> Iterator[Breach]:
     """Db2 for z/OS needs a thread (MAXDBAT) and a connection (CONDBAT) for every agent of the gateways in front of it.
     Declare both as the gateway's options `zos_maxdbat` and `zos_condbat`."""
@@ -88,7 +87,7 @@ def zos_threads(gateway: Part) -> Iterator[Breach]:
             yield Breach(f"{demand} agents, but {name} is {limit}: {outcome}", fix, demand.values)
 
 
-@rule("db2-applications", "warning", "db2_dbm", (*_AGENTS, "db2_db.MAXAPPLS"))
+@rule("db2-applications", "warning", "db2_dbm", (*AGENTS, "db2_db.MAXAPPLS"))
 def db2_applications(instance: Part) -> Iterator[Breach]:
     """An instance should take as many connections as its databases allow together."""
     allowed = [limit for database in instance.siblings("db2_db") if (limit := database.get("MAXAPPLS")).fixed]
