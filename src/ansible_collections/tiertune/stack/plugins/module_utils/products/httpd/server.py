@@ -70,9 +70,9 @@ class Server:
             variables.update(processes.environment(self.host, self.launch.pid))
         return variables
 
-    def run(self, *arguments: str, check: bool = True, timeout: float = 60) -> Completed:
+    def run(self, *arguments: str, check: bool = True) -> Completed:
         argv = [self.host.real(self.launch.binary), *arguments]
-        return self.host.run(argv, env=self.environment, user=self.launch.user, check=check, timeout=timeout)
+        return self.host.run(argv, env=self.environment, user=self.launch.user, check=check)
 
     @cached_property
     def _banner(self) -> str:
