@@ -14,7 +14,8 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import Tiert
 from tiertune import playbooks
 
 DEFAULT_LAB = "lab"
-_NO_CONSENT = {"restart": "", "allow_outage": False, "force": False, "break_lock": False}
+# A saved plan brings its own --restart, and without `rolling` nothing is drained.
+_NO_CONSENT = {"restart": "", "allow_outage": False, "force": False, "break_lock": False, "plan": "", "rolling": True}
 # Handed to Ansible as they are: flags, and whether each takes a value.
 _ANSIBLE_OPTIONS = (
     (("-l", "--limit"), True),
@@ -87,7 +88,8 @@ def run_playbook(
     except TiertuneError as error:
         return result.failed(arguments.command, str(error))
     # Consent comes from this command line, never from an inventory; being first, this yields to flags and to -e.
-    if withheld := {f"tiertune_{name}": value for name, value in _NO_CONSENT.items() if name in variables}:
+    if "restart" in variables:
+        withheld = {f"tiertune_{name}": value for name, value in _NO_CONSENT.items()}
         words.insert(0, f"--extra-vars={json.dumps(withheld)}")
     outcome = playbooks.run(playbook, words, {**(others or {}), **prefixed}, arguments.verbose)
     return outcome or result.failed(arguments.command, "no host was read: Ansible stopped early, or matched no host")

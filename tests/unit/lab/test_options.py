@@ -1,0 +1,29 @@
+"""What the command hands to Ansible, which is not run here."""
+
+import json
+from unittest.mock import Mock
+
+import pytest
+
+from ansible_collections.tiertune.stack.plugins.plugin_utils import result
+from tiertune import cli, playbooks
+
+
+@pytest.fixture
+def ansible(monkeypatch, tmp_path):
+    monkeypatch.setenv("TIERTUNE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TIERTUNE_BEGAN", "")
+    monkeypatch.setattr(playbooks, "run", Mock(return_value=result.failed("check", "not run")))
+    return playbooks.run
+
+
+@pytest.mark.parametrize("command", ["plan", "apply", "rollback"])
+def test_an_inventory_can_neither_turn_draining_off_nor_bring_a_saved_plan(ansible, command):
+    cli.main([command, "-i", "one,", "--restart", "app"])
+    withheld = json.loads(ansible.call_args.args[1][0].removeprefix("--extra-vars="))
+    assert (withheld["tiertune_rolling"], withheld["tiertune_plan"]) == (True, "")
+
+
+def test_provisioning_keeps_its_own_consent(ansible):
+    cli.main(["up", "-i", "one,", "--yes"])
+    assert ansible.call_args.args[1] == ["--inventory=one,"]
