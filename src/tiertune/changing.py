@@ -16,6 +16,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.text import
 from tiertune import fleet_options, output
 
 _PASSED_ON = ("restart", "only", "change", "batch", "allow_outage", "health_timeout", "break_lock", "force", "plan")
+SAVED_WITH_PLAN = ("baseline", "limit")
 
 
 def add_planning_arguments(parser: argparse.ArgumentParser) -> None:

@@ -19,6 +19,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.plan:
         if arguments.restart or arguments.only:
             raise TiertuneError("a saved plan has its own --restart and --only")
-        for name, value in document.load(arguments.plan).get("arguments", {}).items():
-            setattr(arguments, name, getattr(arguments, name) or value)
+        saved = document.load(arguments.plan).get("arguments", {})
+        for name in changing.SAVED_WITH_PLAN:
+            setattr(arguments, name, getattr(arguments, name) or saved.get(name))
     return changing.change("apply", arguments)

@@ -18,6 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     planned = fleet_options.run_playbook("apply", arguments, changing.variables(arguments), check_mode=True)
     if arguments.save and "plan" in planned:
-        planned["plan"]["arguments"] = {name: getattr(arguments, name) for name in ("baseline", "limit")}
+        planned["plan"]["arguments"] = {name: getattr(arguments, name) for name in changing.SAVED_WITH_PLAN}
         write_text(arguments.save, json.dumps(planned, indent=1) + "\n")
     return output.emit(planned, arguments)

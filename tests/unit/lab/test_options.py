@@ -27,3 +27,14 @@ def test_an_inventory_can_neither_turn_draining_off_nor_bring_a_saved_plan(ansib
 def test_provisioning_keeps_its_own_consent(ansible):
     cli.main(["up", "-i", "one,", "--yes"])
     assert ansible.call_args.args[1] == ["--inventory=one,"]
+
+
+def test_a_saved_plan_gives_its_baseline_and_limit_but_no_other_option(ansible, tmp_path):
+    options = {"restart": [], "only": [], "force": False}
+    plan = {"format": 1, "command": "apply", "change": "c1", "options": options, "fingerprints": {}}
+    plan["arguments"] = {"baseline": "small", "limit": ["one"], "yes": True, "allow_outage": True, "unknown": 1}
+    (tmp_path / "plan.json").write_text(json.dumps({"plan": plan}))
+    cli.main(["apply", "-i", "one,", "--plan", str(tmp_path / "plan.json")])
+    _, words, variables, _ = ansible.call_args.args
+    assert {"--limit=one", "--check"} <= set(words)
+    assert variables == {"tiertune_baseline": "small", "tiertune_plan": str(tmp_path / "plan.json")}
