@@ -44,12 +44,7 @@ def add_changing_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def variables(arguments: argparse.Namespace) -> dict[str, Any]:
-    # An unset shell variable must not widen a run to every setting, every host or another change.
-    for name in ("only", "limit", "change", "plan"):
-        given = getattr(arguments, name, None)
-        words = [given] if isinstance(given, str) else given
-        if words is not None and not (words and all(map(str.strip, words))):
-            raise TiertuneError(f"--{name} is empty; give it a value, or leave it out")
+    fleet_options.refuse_empty(arguments, "only", "limit", "change", "plan")
     return {name: getattr(arguments, name, None) for name in _PASSED_ON}
 
 

@@ -52,6 +52,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ansible.add_argument(*flags, action="append" if takes_value else "store_true")
 
 
+def refuse_empty(arguments: argparse.Namespace, *names: str) -> None:
+    """An unset shell variable must not widen a run to every setting, every host or another change."""
+    for name in names:
+        given = getattr(arguments, name, None)
+        words = [given] if isinstance(given, str) else given
+        if words is not None and not (words and all(map(str.strip, words))):
+            raise TiertuneError(f"--{name} is empty; give it a value, or leave it out")
+
+
 def inventories(arguments: argparse.Namespace) -> list[str]:
     if arguments.inventory:
         for source in arguments.inventory:

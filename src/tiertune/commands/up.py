@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     os.environ["TIERTUNE_BEGAN"] = str(programs.BEGAN)
+    fleet_options.refuse_empty(arguments, "limit")
     if arguments.inventory:
         return _provision_existing(arguments)
     lab = Lab.named(arguments.name)

@@ -38,3 +38,9 @@ def test_a_saved_plan_gives_its_baseline_and_limit_but_no_other_option(ansible, 
     _, words, variables, _ = ansible.call_args.args
     assert {"--limit=one", "--check"} <= set(words)
     assert variables == {"tiertune_baseline": "small", "tiertune_plan": str(tmp_path / "plan.json")}
+
+
+def test_an_empty_limit_does_not_provision_every_host(ansible, capsys):
+    assert cli.main(["up", "-i", "one,", "--yes", "--limit", ""]) == 1
+    assert "--limit is empty" in capsys.readouterr().err
+    ansible.assert_not_called()
