@@ -44,3 +44,9 @@ def test_an_empty_limit_does_not_provision_every_host(ansible, capsys):
     assert cli.main(["up", "-i", "one,", "--yes", "--limit", ""]) == 1
     assert "--limit is empty" in capsys.readouterr().err
     ansible.assert_not_called()
+
+
+@pytest.mark.parametrize(("words", "passed"), [([], None), (["--max-unreachable=0"], "0")])
+def test_a_tolerance_of_none_overrides_the_inventorys(ansible, words, passed):
+    cli.main(["check", "-i", "one,", *words])
+    assert ansible.call_args.args[2].get("tiertune_max_unreachable") == passed
