@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import argparse
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils import snapshot
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.result import Result
 from tiertune import fleet_options
 
 
@@ -38,14 +40,19 @@ def refuse_inventory(arguments: argparse.Namespace) -> None:
         raise TiertuneError("a snapshot holds its own inventory, so -i does not go with it")
 
 
-def live_snapshot(arguments: argparse.Namespace, hosts: str | None) -> snapshot.Snapshot:
+def read_hosts(arguments: argparse.Namespace, given: Mapping[str, Any]) -> tuple[bytes, Result]:
+    """An encoded snapshot, and the result that says which hosts answered."""
     with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
         path = Path(folder, "snapshot.json")
-        given = {**variables(arguments), "snapshot": str(path), "hosts": hosts}
-        outcome = fleet_options.run_playbook("snapshot", arguments, given)
+        outcome = fleet_options.run_playbook("snapshot", arguments, {**given, "snapshot": str(path)})
         if not path.exists():
             raise TiertuneError("; ".join(outcome["errors"]))
-        return snapshot.load([str(path)])
+        return path.read_bytes(), outcome
+
+
+def live_snapshot(arguments: argparse.Namespace, hosts: str | None) -> snapshot.Snapshot:
+    data, _ = read_hosts(arguments, {**variables(arguments), "hosts": hosts})
+    return snapshot.decode(data, "the reading")
 
 
 def _count(text: str) -> int:

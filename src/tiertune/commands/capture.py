@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import argparse
 import json
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue, snapshot
 from ansible_collections.tiertune.stack.plugins.plugin_utils.compare import observations
-from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Visit
-from tiertune import fleet_options
+from ansible_collections.tiertune.stack.plugins.plugin_utils.reports._text import printable
+from tiertune import fleet_options, reading
 from tiertune.redaction import redact
 
 
@@ -23,15 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
-        path = Path(folder, "snapshot.json")
-        outcome = fleet_options.run_playbook("snapshot", arguments, {"snapshot": str(path), "raw_output": True})
-        if not path.exists():
-            raise TiertuneError("; ".join(outcome["errors"]))
-        data = path.read_bytes()
+    data, outcome = reading.read_hosts(arguments, {"raw_output": True})
     for host, visit in snapshot.decode(data, "the capture").visits.items():
         for line in listing(host, visit):
-            print("".join(char if char.isprintable() else " " for char in line))
+            print(printable(line))
     document = json.loads(data)
     document["inventory"] = {host: spec for host, spec in document["inventory"].items() if host in document["hosts"]}
     document, legend = redact(document, arguments.redact)

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import tempfile
 import textwrap
 from collections.abc import Iterable
-from pathlib import Path
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils import baseline, explaining, snapshot
 from ansible_collections.tiertune.stack.plugins.plugin_utils.compare import Comparison, compare
@@ -15,6 +13,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Fleet,
 from ansible_collections.tiertune.stack.plugins.plugin_utils.reports._text import printable
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rules.selection import all_rules, builtin_rules
 from tiertune import fleet_options, offline
+from tiertune.reading import read_hosts
 
 _WIDTH, _LABEL = 100, 14
 
@@ -55,13 +54,11 @@ def _compared(arguments: argparse.Namespace) -> Comparison:
 
 
 def _read(fleet: Fleet, arguments: argparse.Namespace) -> dict[str, Visit]:
-    with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
-        path = str(Path(folder, "snapshot.json"))
-        limited = argparse.Namespace(**{**vars(arguments), "limit": [",".join(fleet.selected)]})
-        outcome = fleet_options.run_playbook("snapshot", limited, {"snapshot": path})
-        if outcome["errors"]:
-            raise TiertuneError("; ".join([*outcome["errors"], *(row["detail"] for row in outcome["settings"])]))
-        saved = snapshot.load([path])
+    limited = argparse.Namespace(**{**vars(arguments), "limit": [",".join(fleet.selected)]})
+    data, outcome = read_hosts(limited, {})
+    if outcome["errors"]:
+        raise TiertuneError("; ".join([*outcome["errors"], *(row["detail"] for row in outcome["settings"])]))
+    saved = snapshot.decode(data, "the reading")
     visits = {}
     for host in fleet.selected:
         if (reading := saved.visits[host].reading) is None:

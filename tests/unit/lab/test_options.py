@@ -50,3 +50,9 @@ def test_an_empty_limit_does_not_provision_every_host(ansible, capsys):
 def test_a_tolerance_of_none_overrides_the_inventorys(ansible, words, passed):
     cli.main(["check", "-i", "one,", *words])
     assert ansible.call_args.args[2].get("tiertune_max_unreachable") == passed
+
+
+@pytest.mark.parametrize("words", [["capture"], ["diff"], ["import", "--hosts=all"]])
+def test_a_run_that_saved_no_snapshot_says_why(ansible, capsys, words):
+    assert cli.main([*words, "-i", "one,"]) == 1
+    assert capsys.readouterr().err == "tiertune: not run\n"
