@@ -11,7 +11,7 @@ from pathlib import Path
 from ansible_collections.tiertune.stack.plugins.plugin_utils import artifacts, baseline, result
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 from tiertune import fleet_options, output
-from tiertune.lab import aws, db2, docker, hosts, programs, sample, topology
+from tiertune.lab import aws, db2, docker, hosts, image, programs, sample, topology
 from tiertune.lab.state import Lab, Record
 
 DEFAULT_BASELINE = "oltp"
@@ -68,6 +68,7 @@ def _wanted_record(lab: Lab, arguments: argparse.Namespace) -> Record:
     if arguments.provider not in (None, record.provider) or (arguments.tofu and record.iac != "tofu"):
         built = f"was built on {record.provider} with {record.iac}"
         raise TiertuneError(f"the lab {lab.name} {built}; take it down first, or give another --name")
+    image.refuse_other_base(record.variables.get("image"))
     if record.provider == "aws":
         record.variables = aws.merged_variables(record.variables, aws.given_variables(arguments))
     elif aws.given_variables(arguments):

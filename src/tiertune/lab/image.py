@@ -48,11 +48,17 @@ def ensure(engine: Engine) -> Image:
         return bootstrapped
 
 
+def refuse_other_base(tag: str | None) -> None:
+    """A lab keeps the image that it was built from, which must not pass for the distribution that is asked for."""
+    if tag and (base := os.environ.get("TIERTUNE_BASE_IMAGE")) and not tag.endswith(f"-{_base_digest(base)}"):
+        raise TiertuneError(f"this lab was not built on {base}; take it down first, or give another --name")
+
+
 def _built_on(engine: Engine, base: str) -> Image:
     """Nothing else may stand in for it, or a run on one distribution would pass for a run on another."""
     if engine.private:
         raise TiertuneError(f"hosts built on {base} fetch their own packages, so they need a Docker engine of yours")
-    tag = f"tiertune-host:{_recipe_digest()}-{hashlib.sha256(base.encode()).hexdigest()[:8]}"
+    tag = f"tiertune-host:{_recipe_digest()}-{_base_digest(base)}"
     if not engine.run("images", "--quiet", tag).strip():
         programs.stage(f"Build the host image on {base} (once)")
         engine.run("build", "--force-rm", f"--build-arg=BASE={base}", "--tag", tag, RECIPE.resolve())
@@ -79,6 +85,10 @@ def root_archive() -> Path:
         )
         partial.replace(archive)
     return archive
+
+
+def _base_digest(base: str) -> str:
+    return hashlib.sha256(base.encode()).hexdigest()[:8]
 
 
 def _recipe_digest() -> str:

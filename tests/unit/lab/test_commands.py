@@ -96,6 +96,18 @@ def test_another_distribution_is_built_or_refused_but_never_replaced(fake_docker
         image.ensure(engine.Engine(engine.PRIVATE_HOST))
 
 
+def test_a_lab_does_not_pass_for_one_on_another_distribution(fake_docker, monkeypatch, capsys):
+    fake_docker("")
+    monkeypatch.setenv("TIERTUNE_BASE_IMAGE", "almalinux:9")
+    tag, lab = image.ensure(engine.choose()).tag, Lab.named("lab")
+    image.refuse_other_base(tag)
+    with lab.exclusive():
+        lab.save(Record("docker", variables={"image": tag}))
+    monkeypatch.setenv("TIERTUNE_BASE_IMAGE", "ubuntu:24.04")
+    assert cli.main(["up"]) == 1
+    assert "not built on ubuntu:24.04" in capsys.readouterr().err
+
+
 def test_a_remote_engine_is_the_jump_host():
     assert docker._jump_arguments(engine.Engine("ssh://me@big:2222")) == " -o ProxyJump=me@big:2222"
     with pytest.raises(TiertuneError, match="give a remote engine as ssh://"):
