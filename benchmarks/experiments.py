@@ -68,7 +68,7 @@ def noise(lab: Lab, folder: Path) -> bool:
     tiertune(lab, "bench", "--duration=30")  # so that the first run is not of a cold JVM
     alike = 0
     for run in range(1, 11):
-        found = tiertune(lab, "compare", "oltp", "oltp", "--repeats=3", "--duration=3", "--warm-up=1")
+        found = tiertune(lab, "compare", "oltp", "oltp", "--repeats=3", "--duration=3", "--warm-up=0")
         alike += all(figure["verdict"] == statistics.NO_DIFFERENCE for figure in found["figures"].values())
         ratio = statistics.Interval(**found["figures"]["throughput"]["ratio"])
         print(f"oltp against itself: {ratio}; no difference in {alike} of {run} runs", flush=True)
@@ -82,7 +82,7 @@ def tune(lab: Lab, folder: Path) -> bool:
     if not found["improved"]:
         return False
     gain = statistics.Interval(**found["arms"][1]["ratios"]["throughput"])
-    against = tiertune(lab, "compare", "oltp", tuned, "--repeats=4", "--duration=10")
+    against = tiertune(lab, "compare", "oltp", tuned, "--side-by-side", "--repeats=10", "--duration=5")
     share = statistics.Interval(**against["figures"]["throughput"]["ratio"])
     print(f"tuned against starved: {gain}; against oltp: {share}")
     return gain.value >= 2 and share.value >= 0.95

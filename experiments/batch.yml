@@ -6,7 +6,7 @@ published: >-
   1.42x, and the journal cache 1.28x.
 accept_risks:
   postgresql.synchronous_commit: The lab's data is made up, and is loaded afresh for each trial.
-with: {topology: topologies/one-clone.yml, baseline: oltp, mix: batch, users: 1, batch_rows: 1000, duration: 10}
+with: {topology: topologies/one-clone.yml, baseline: oltp, mix: batch, users: 1, batch_rows: 1000, duration: 5}
 arms:
   unlogged: {logged: "off", commit_interval: 1000}
   commit each 1000: {commit_interval: 1000}

@@ -2,7 +2,8 @@
 format: 1
 title: A gateway against direct connections
 published: IBM's Db2 Connect study found that the gateway cost the trading application 6% to 8% of its throughput.
-with: {baseline: oltp, duration: 10}
+repeats: 6
+with: {baseline: oltp, duration: 5}
 arms:
   direct: {topology: topologies/one-clone.yml}
   # PgBouncer before 1.21 cannot keep prepared statements, so this arm shows that part of the cost alone.

@@ -2,7 +2,7 @@
 format: 1
 title: Keep-alive, with and without TLS
 published: IBM's WebSphere 3 guide for AIX advises keep-alive with a short timeout, and gives no measurement.
-with: {topology: topologies/one-clone.yml, baseline: oltp, duration: 10}
+with: {topology: topologies/one-clone.yml, baseline: oltp, duration: 5}
 arms:
   kept: {httpd.KeepAlive: "On"}
   closed: {httpd.KeepAlive: "Off"}

@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("after", help="the same kind of thing")
     parser.add_argument("--tolerance", type=shared.positive, default=5, metavar="PERCENT", help="allow this loss (5)")
     parser.add_argument("--repeats", default="6", metavar="N", help="pairs of trials, for baselines (6)")
+    shared.add_side_by_side(parser)
     shared.add_arguments(parser)
     shared.add_trial_arguments(parser)
 
@@ -49,6 +50,7 @@ def _saved_files(side: str) -> list[Path]:
 def _measured(sides: tuple[str, str], arguments: argparse.Namespace) -> dict[str, Any]:
     arms = definition.varied(definition.Arm(load=load.from_arguments(arguments)), "baseline", sides)
     experiment = definition.Experiment(" against ".join(reversed(sides)), arms, definition.repeats(arguments.repeats))
+    experiment.side_by_side = arguments.side_by_side
     summary = sweeping.run(experiment, arguments)
     trials = [record for record in store.read(Path(summary["results"])) if record.get("measurement")]
     before, after = (

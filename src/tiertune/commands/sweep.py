@@ -20,7 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--repeats", metavar="N", help="rounds; each measures every arm once (4)")
     parser.add_argument("--objective", choices=definition.OBJECTIVES, help="what the verdict is about (throughput)")
-    parser.add_argument("--on-lab", action="store_true", help="use the lab or -i, not the experiment's own topology")
+    parser.add_argument("--on-lab", action="store_true", help="use the lab or -i, not the experiment's own labs")
+    shared.add_side_by_side(parser)
     shared.add_arguments(parser)
     shared.add_trial_arguments(parser)
 
@@ -49,6 +50,7 @@ def _experiment(arguments: argparse.Namespace) -> definition.Experiment:
         if len({arm.topology for arm in experiment.arms}) > 1:
             raise TiertuneError("this experiment compares topologies, so it cannot run on one lab")
         experiment.arms = [replace(arm, topology="") for arm in experiment.arms]
+    experiment.side_by_side = arguments.side_by_side or (experiment.side_by_side and not arguments.on_lab)
     experiment.objective = arguments.objective or experiment.objective
     if arguments.repeats:
         experiment.repeats = definition.repeats(arguments.repeats)

@@ -28,6 +28,11 @@ def add_trial_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reset", metavar="FILE", help="Ansible tasks that reset your own data, for the db hosts")
 
 
+def add_side_by_side(parser: argparse.ArgumentParser) -> None:
+    about = "build a lab for each arm, so that no trial waits for a restart and a warm-up"
+    parser.add_argument("--side-by-side", action="store_true", help=about)
+
+
 def positive(word: str) -> float:
     try:
         number = float(word)

@@ -10,7 +10,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils import baseline, ca
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import Origin, TiertuneError, nearest
 from ansible_collections.tiertune.stack.plugins.plugin_utils.expressions import is_expression
 from tiertune.experiments import variants
-from tiertune.experiments.load import Load
+from tiertune.experiments.load import SWITCHES, Load
 from tiertune.experiments.statistics import MIN_PAIRS
 from tiertune.lab import topology
 
@@ -21,7 +21,8 @@ MAX_REPEATS = 100
 HOST_FIELDS = ("clones", "cpus", "memory_mb")  # of the application hosts
 _LOAD_FIELDS = tuple(one.name for one in fields(Load))
 _ARM_FIELDS = ("baseline", "topology", "java_home", *HOST_FIELDS, *_LOAD_FIELDS)
-_TOP_FIELDS = ("format", "title", "published", "repeats", "objective", "reset", "accept_risks", "with", "vary", "arms")
+_TEXT_FIELDS = ("format", "title", "published", "repeats", "objective", "reset", "side_by_side")
+_TOP_FIELDS = (*_TEXT_FIELDS, "accept_risks", "with", "vary", "arms")
 OBJECTIVES = {"throughput": "throughput", "p95": "p95_ms", "cpu": "cpu_ms"}
 
 
@@ -78,6 +79,7 @@ class Experiment:
     published: str = ""
     reset: str = ""
     risks: dict[str, str] = field(default_factory=dict)
+    side_by_side: bool = False  # a lab for each arm, so that no trial waits for a restart
 
 
 def shipped_names() -> list[str]:
@@ -115,7 +117,7 @@ def load(reference: str) -> Experiment:
         if key not in _TOP_FIELDS:
             hint = nearest(key, _TOP_FIELDS) or f"; expected one of {', '.join(_TOP_FIELDS)}"
             raise TiertuneError(f"unknown section {key}{hint}", node.origin)
-    said = {key: top[key].text(key).strip() for key in _TOP_FIELDS[:6] if key in top}
+    said = {key: top[key].text(key).strip() for key in _TEXT_FIELDS if key in top}
     if said.get("format", FORMAT) != FORMAT:
         raise TiertuneError(f"this tiertune reads experiment format {FORMAT} only", top["format"].origin)
     if said.get("objective", "throughput") not in OBJECTIVES:
@@ -125,6 +127,10 @@ def load(reference: str) -> Experiment:
     experiment.reset = str(path.parent / said["reset"]) if "reset" in said else ""
     if "repeats" in said:
         experiment.repeats = repeats(said["repeats"], top["repeats"].origin)
+    if "side_by_side" in said:
+        if said["side_by_side"].lower() not in SWITCHES:
+            raise TiertuneError("side_by_side must be true or false", top["side_by_side"].origin)
+        experiment.side_by_side = SWITCHES[said["side_by_side"].lower()]
     if "accept_risks" in top:
         experiment.risks = {key: node.text(key) for key, node in top["accept_risks"].mapping("accept_risks").items()}
     return experiment

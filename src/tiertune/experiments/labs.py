@@ -1,11 +1,10 @@
-"""Labs of an experiment's own. Each topology gets one, side by side, so that their trials can still alternate."""
+"""Labs of an experiment's own. They stand side by side, so that their trials can still alternate."""
 
 from __future__ import annotations
 
 import argparse
 import copy
 import hashlib
-import json
 import subprocess
 import sys
 import tempfile
@@ -39,9 +38,9 @@ def topology_of(arm: Arm, arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 @contextmanager
-def built(wanted: dict[str, Any], change: str, arguments: argparse.Namespace) -> Iterator[Stack]:
+def built(wanted: dict[str, Any], key: str, arguments: argparse.Namespace) -> Iterator[Stack]:
     # The same name after a crash, so that a resumed run takes its labs over and removes them.
-    name = "trial-" + hashlib.sha256(json.dumps([change, wanted], sort_keys=True).encode()).hexdigest()[:8]
+    name = "trial-" + hashlib.sha256(key.encode()).hexdigest()[:8]
     lab = Lab.named(name)
     stage(f"Build the lab {name}: {', '.join(topology.host_names(wanted))}")
     try:

@@ -16,7 +16,7 @@ from tiertune.workload.client import application_root
 MIXES = ("trading", "read-heavy", "batch")
 CLOSED_USERS = 32
 OPEN_USERS = 200
-_SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 
 
 def _field(default: Any, about: str, low: float = 0, high: float = 0) -> Any:
@@ -100,9 +100,9 @@ def from_arguments(arguments: argparse.Namespace, base: Load | None = None) -> L
 
 def _converted(text: str, default: Any, low: float, high: float) -> Any:
     if isinstance(default, bool):
-        if text.lower() not in _SWITCHES:
+        if text.lower() not in SWITCHES:
             raise ValueError("on or off")
-        return _SWITCHES[text.lower()]
+        return SWITCHES[text.lower()]
     if isinstance(default, str):
         return text
     digits = text if isinstance(default, int) else text.replace(".", "", 1)

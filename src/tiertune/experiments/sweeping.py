@@ -14,6 +14,7 @@ from tiertune.experiments import analysis, labs, store, text, trials, variants
 from tiertune.experiments.definition import Arm, Experiment
 from tiertune.experiments.stack import Stack
 from tiertune.lab.programs import stage
+from tiertune.lab.state import Lab
 
 
 def order(arms: int, repeats: int) -> list[tuple[int, int]]:
@@ -22,12 +23,13 @@ def order(arms: int, repeats: int) -> list[tuple[int, int]]:
 
 
 def run(experiment: Experiment, arguments: argparse.Namespace) -> dict[str, Any]:
-    given = None if all(arm.own_lab for arm in experiment.arms) else Stack(arguments)
+    own_labs = [experiment.side_by_side or arm.own_lab for arm in experiment.arms]
+    given = None if all(own_labs) else Stack(arguments)
     if given:
         given.require_test_system()
-    arms = [replace(arm, baseline=arm.baseline or _usual_baseline(given, arguments)) for arm in experiment.arms]
+    arms = [replace(arm, baseline=arm.baseline or _usual_baseline(arm, given, arguments)) for arm in experiment.arms]
     experiment = replace(experiment, arms=arms)
-    topologies = [labs.topology_of(arm, arguments) if arm.own_lab else None for arm in arms]
+    topologies = [labs.topology_of(arm, arguments) if own else None for arm, own in zip(arms, own_labs, strict=True)]
     definition = {**asdict(experiment), "baselines": [variants.contents(arm.baseline) for arm in arms]}
     definition["hosts"] = [topologies, arguments.inventory or arguments.name, arguments.url]
     with store.opened(arguments.results, arguments.command, definition) as results:
@@ -35,24 +37,29 @@ def run(experiment: Experiment, arguments: argparse.Namespace) -> dict[str, Any]
         if results.records[-1]["record"] != "finished":
             with ExitStack() as held:
                 runners: dict[str, trials.Trials] = {}
-                for wanted in topologies:
-                    if json.dumps(wanted) not in runners:
-                        system = held.enter_context(labs.built(wanted, results.change, arguments)) if wanted else given
+                keys = [
+                    json.dumps([results.change, wanted, experiment.side_by_side and arm.name], sort_keys=True)
+                    for arm, wanted in zip(arms, topologies, strict=True)
+                ]
+                for key, wanted in zip(keys, topologies, strict=True):
+                    if key not in runners:
+                        system = held.enter_context(labs.built(wanted, key, arguments)) if wanted else given
                         assert system is not None
                         reset = arguments.reset or experiment.reset
-                        runner = trials.borrowed(system, results.change, reset, put_back=not wanted)
-                        runners[json.dumps(wanted)] = held.enter_context(runner)
-                _measure(experiment, [runners[json.dumps(wanted)] for wanted in topologies], results)
+                        runner = trials.borrowed(system, results.change, reset, put_back=not wanted, cold=bool(wanted))
+                        runners[key] = held.enter_context(runner)
+                _measure(experiment, [runners[key] for key in keys], results)
             results.add("finished")
         summary = analysis.summarise([arm.name for arm in arms], results.trials, experiment.objective)
         about = {"title": experiment.title, "published": experiment.published, "results": str(results.path)}
         return {"schema": analysis.SCHEMA, "command": arguments.command, **about, **summary}
 
 
-def _usual_baseline(given: Stack | None, arguments: argparse.Namespace) -> str:
+def _usual_baseline(arm: Arm, given: Stack | None, arguments: argparse.Namespace) -> str:
     if given:
         return given.own_baseline()
-    return Arm().changed("baseline", arguments.baseline or "oltp").baseline
+    record = None if arm.topology else Lab.named(arguments.name).record()
+    return Arm().changed("baseline", arguments.baseline or (record and record.baseline) or "oltp").baseline
 
 
 def _measure(experiment: Experiment, runners: list[trials.Trials], results: store.Store) -> None:

@@ -20,11 +20,12 @@ from tiertune.lab.programs import stage
 
 
 class Trials:
-    def __init__(self, stack: Stack, change: str, reset: str, folder: Path) -> None:
+    def __init__(self, stack: Stack, change: str, reset: str, folder: Path, cold: bool) -> None:
         self.stack, self.change, self.reset, self.folder = stack, change, reset, folder
         self._in_force: tuple[str, Result] | None = None
         self._loaded: Load | None = None
         self._files: dict[str, str] = {}
+        self._cold = cold
         self.shaken = False  # the last trial may have left a server dead
 
     def baseline(self, base: str, settings: Mapping[str, str], risks: Mapping[str, str] | None = None) -> str:
@@ -45,7 +46,8 @@ class Trials:
                 applied = self.stack.apply(baseline, self.change, revive=self.shaken)
                 self.shaken = False
                 outcome["restarted"] = restarted_a_clone(applied)
-                patience = COLD if outcome["restarted"] else max(patience, 1)
+                patience = COLD if outcome["restarted"] or self._cold else max(patience, 1)
+                self._cold = False
                 _require_in_force(applied, baseline, changed)
                 self._in_force = (baseline, applied)
             reset = self.reset or ("" if load.script else "sample")
@@ -66,14 +68,16 @@ class Trials:
 
 
 @contextmanager
-def borrowed(stack: Stack, change: str, reset: str | None, put_back: bool = True) -> Iterator[Trials]:
+def borrowed(
+    stack: Stack, change: str, reset: str | None, put_back: bool = True, cold: bool = False
+) -> Iterator[Trials]:
     stack.require_test_system()
     if reset and not Path(reset).is_file():
         raise TiertuneError(f"there is no file of reset tasks at {reset}")
     # A CI job is cancelled with SIGTERM, which must put the stack back as Ctrl-C does.
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
-        runner = Trials(stack, change, str(Path(reset).absolute()) if reset else "", Path(folder))
+        runner = Trials(stack, change, str(Path(reset).absolute()) if reset else "", Path(folder), cold)
         try:
             yield runner
         finally:

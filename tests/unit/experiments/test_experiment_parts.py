@@ -32,6 +32,7 @@ def test_steady_means_no_recent_gain():
     [
         ({}, 3, [2, 2, 2, 2, 32, 32]),
         ({}, 1, [32, 32]),
+        ({}, 0, []),
         ({"users": 1}, 2, [1, 1, 1]),
         # Two users with no pause could be more load than these ask for.
         ({"rate": 5}, 2, [32, 32, 32]),

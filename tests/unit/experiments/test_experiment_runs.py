@@ -1,6 +1,7 @@
 """sweep and tune, against a simulated stack."""
 
 import json
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +10,7 @@ from simulated_stack import CACHE, POOL, SimulatedStack
 from ansible_collections.tiertune.stack.plugins.plugin_utils import baseline
 from tiertune import cli
 from tiertune.commands import tune
-from tiertune.experiments import definition, store, sweeping, trials, tuning
+from tiertune.experiments import definition, labs, store, sweeping, trials, tuning
 
 STARVED = str(definition.SHIPPED / "baselines/starved.yml")
 
@@ -59,6 +60,18 @@ def test_an_interrupted_sweep_resumes(run):
     found = run(second, "sweep", f"--vary={CACHE}=0,60")
     assert second.seconds == 6 * 60 and first.rolled_back == second.rolled_back
     assert found["arms"][1]["ratios"]["throughput"]["value"] == pytest.approx(2, rel=0.1)
+
+
+def test_side_by_side_each_arm_keeps_a_lab_of_its_own(run, monkeypatch):
+    systems = {}
+
+    def built(wanted, key, arguments):
+        return nullcontext(systems.setdefault(key, SimulatedStack(pool_then_cache)))
+
+    monkeypatch.setattr(labs, "built", built)
+    found = run(SimulatedStack(pool_then_cache), "sweep", "--vary=jvm.Xmx=256m,512m,512m", "--side-by-side")
+    assert [[one["jvm.Xmx"] for one in lab.applied] for lab in systems.values()] == [["256m"], ["512m"], ["512m"]]
+    assert [arm["trials"] for arm in found["arms"]] == [4, 4, 4]
 
 
 def test_what_lint_rejects_is_never_applied(run):

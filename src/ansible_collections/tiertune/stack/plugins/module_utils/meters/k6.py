@@ -98,7 +98,7 @@ def _rounds(load: Mapping[str, Any], patience: int, deadline: float) -> bool:
 
 def is_steady(latencies: list[float], patience: int) -> bool:
     if patience == 0 or len(latencies) <= patience:
-        return patience == 0 and bool(latencies)
+        return patience == 0
     return min(latencies[-patience:]) * _GAIN > min(latencies[:-patience])
 
 
