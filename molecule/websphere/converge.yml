@@ -8,7 +8,7 @@
     - role: tiertune.stack.websphere
       websphere_install: true
       websphere_repositories: [/nowhere]
-      websphere_accept_license: true
+      websphere_accept_licence: true
       websphere_imcl: /opt/standin/imcl
       websphere_manager: "{{ inventory_hostname }}"
       websphere_admin_password: 'pass=$w"ord'

@@ -36,6 +36,7 @@ argument_specs:
       db2_licence_file: {type: str, default: "", description: A licence key on the host to add after installing.}
       db2_version: {type: str, default: "11.5", description: Names the default db2_path.}
       db2_path: {type: str, description: Where the software is or goes; /opt/ibm/db2/VVERSION by default.}
+      db2_packages: {type: list, elements: str, description: Db2's prerequisites; by default those of the distribution.}
       db2_product: {type: str, default: SERVER, description: The product's keyword for db2_install -p.}
       db2_install_arguments: {type: list, elements: str, default: [], description: More arguments for db2_install.}
       db2_instance_home: {type: str, description: The home of a new instance's owner.}

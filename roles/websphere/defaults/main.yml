@@ -4,7 +4,7 @@ websphere_restart: false
 
 websphere_install: false
 websphere_repositories: []
-websphere_accept_license: false
+websphere_accept_licence: false
 websphere_offerings: [com.ibm.websphere.ND.v90, com.ibm.java.jdk.v8]
 websphere_imcl: /opt/IBM/InstallationManager/eclipse/tools/imcl
 websphere_root: /opt/IBM/WebSphere/AppServer

@@ -23,7 +23,7 @@ argument_specs:
         type: bool
         default: false
         description: Install WebSphere from your repositories, and start it.
-      websphere_accept_license:
+      websphere_accept_licence:
         type: bool
         default: false
         description: You accept IBM's licence terms. Nothing is installed otherwise.

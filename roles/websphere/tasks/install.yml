@@ -3,11 +3,11 @@
   ansible.builtin.assert:
     that:
       - websphere_repositories | length > 0
-      - websphere_accept_license | bool
+      - websphere_accept_licence | bool
       - websphere_admin_password is match(_websphere_password_form)
       - ([websphere_cell, websphere_node, websphere_cluster] | join) is match(_websphere_name_form)
     fail_msg: >-
-      Installing WebSphere takes websphere_repositories, websphere_accept_license, a websphere_admin_password of
+      Installing WebSphere takes websphere_repositories, websphere_accept_licence, a websphere_admin_password of
       ASCII without blanks or backslashes, and cell, node and cluster names of letters, digits and . - _
     quiet: true
 
