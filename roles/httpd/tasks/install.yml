@@ -1,4 +1,9 @@
 ---
+- name: Find the operating system
+  ansible.builtin.setup:
+    gather_subset: ["!all", "!min", distribution, selinux]
+  when: ansible_facts.os_family is undefined or ansible_facts.selinux is undefined
+
 - name: Install the web server's packages
   ansible.builtin.include_role:
     name: tiertune.stack._common

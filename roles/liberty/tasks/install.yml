@@ -1,4 +1,9 @@
 ---
+- name: Find the operating system
+  ansible.builtin.setup:
+    gather_subset: ["!all", "!min", distribution]
+  when: ansible_facts.os_family is undefined
+
 - name: Install Java
   ansible.builtin.include_role:
     name: tiertune.stack._common
