@@ -39,7 +39,9 @@ def add_changing_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--allow-outage", action="store_true", help="restart a clone that cannot be drained, or is the last healthy one"
     )
-    parser.add_argument("--health-timeout", type=int, metavar="SECONDS", help="how long a restart may take (180)")
+    parser.add_argument(
+        "--health-timeout", type=fleet_options.seconds, metavar="SECONDS", help="how long a restart may take (180)"
+    )
     parser.add_argument("--break-lock", action="store_true", help="take over the lock of a run that is dead")
 
 

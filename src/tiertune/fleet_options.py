@@ -41,11 +41,17 @@ def lab_folder(name: str) -> Path:
     return Path(os.environ.get("TIERTUNE_HOME", ".tiertune")).absolute() / "labs" / name
 
 
+def seconds(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number of seconds above 0")
+    return int(text)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-i", "--inventory", action="append", help="any Ansible inventory; without it, the lab")
     parser.add_argument("--name", default=DEFAULT_LAB, help="which lab, without -i (default: %(default)s)")
     parser.add_argument("-b", "--baseline", help="a shipped name or a file; overrides tiertune_baseline")
-    parser.add_argument("--timeout", type=int, metavar="SECONDS", help="give up on a host after this long (120)")
+    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help="give up on a host after this long (120)")
     parser.add_argument("-v", "--verbose", action="count", default=0, help="show Ansible's own output")
     ansible = parser.add_argument_group("as for ansible-playbook")
     for flags, takes_value in _ANSIBLE_OPTIONS:

@@ -24,6 +24,13 @@ def test_an_inventory_can_neither_turn_draining_off_nor_bring_a_saved_plan(ansib
     assert (withheld["tiertune_rolling"], withheld["tiertune_plan"]) == (True, "")
 
 
+@pytest.mark.parametrize("flag", ["--timeout", "--health-timeout"])
+def test_a_timeout_of_nothing_is_refused(ansible, capsys, flag):
+    with pytest.raises(SystemExit, match="1"):
+        cli.main(["apply", "-i", "one,", flag, "0"])
+    assert "seconds above 0" in capsys.readouterr().err
+
+
 def test_provisioning_keeps_its_own_consent(ansible):
     cli.main(["up", "-i", "one,", "--yes"])
     assert ansible.call_args.args[1] == ["--inventory=one,"]
