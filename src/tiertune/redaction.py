@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from ansible_collections.tiertune.stack.plugins.module_utils.secret_names import SECRET
 from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue, masking
 from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import known_products
 
 # Private ranges only, since any four numbers may be a product's version.
 _PRIVATE_ADDRESS = r"(?<!\.)(?:10\.\d{1,3}|172\.(?:1[6-9]|2\d|3[01])|192\.168)\.\d{1,3}\.\d{1,3}(?!\.\d)"
 # In a tool's output a value may follow its name in any layout, so the rest of the line goes.
-_AFTER_SECRET_NAME = re.compile(rf"((?:{masking.SECRET})[\w.-]*)[^\n]+", re.IGNORECASE)
+_AFTER_SECRET_NAME = re.compile(rf"((?:{SECRET})[\w.-]*)[^\n]+", re.IGNORECASE)
 
 
 def redact(document: dict[str, Any], words: Iterable[str] = ()) -> tuple[dict[str, Any], dict[str, str]]:

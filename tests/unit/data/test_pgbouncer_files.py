@@ -1,4 +1,5 @@
 from ansible_collections.tiertune.stack.plugins.module_utils.model import Target
+from ansible_collections.tiertune.stack.plugins.module_utils.products.pgbouncer import poolers
 from ansible_collections.tiertune.stack.plugins.module_utils.products.pgbouncer.ini import Configuration
 from ansible_collections.tiertune.stack.plugins.module_utils.writers.pgbouncer import WRITER
 
@@ -19,6 +20,13 @@ def test_an_include_continues_the_section_and_a_second_heading_starts_it_again(m
     files = {MAIN: "[pgbouncer]\na = 1\nb = x ; y\n%include /more\n[users]\na = 5\n", "/more": "A=2\n"}
     assert stored(machine(files)) == {"a": "2", "b": "x ; y"}
     assert stored(machine({"/more": "[pgbouncer]\nc = 3\n"})) == {"c": "3"}
+
+
+def test_a_pooler_started_with_a_relative_path_is_found(machine, tmp_path):
+    process = {"/proc/7/stat": "7 (pgbouncer) S 1" + " 0" * 20, "/proc/7/cmdline": "pgbouncer\0-d\0pool.ini\0"}
+    host = machine({**process, "/proc/uptime": "9 9", "/srv/pool/pool.ini": "[pgbouncer]\n"})
+    (tmp_path / "proc/7/cwd").symlink_to("/srv/pool")
+    assert [(one.config, one.process.pid) for one in poolers(host)] == [("/srv/pool/pool.ini", 7)]
 
 
 def test_our_include_ends_the_section_moves_when_passed_and_leaves_no_trace(machine):

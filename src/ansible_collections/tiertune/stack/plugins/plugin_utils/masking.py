@@ -9,12 +9,9 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from ..module_utils.secret_names import SECRET, SECRET_NAME
+
 MASK = "********"
-SECRET = (
-    r"passw(?:or)?d|passphrase|(?<![a-z])pass(?![a-z])|pwd|secret|(?<!server)token|credential"
-    r"|(?:api|access|private|license|fastopen|rss)[_.-]?key"
-)
-_SECRET_NAME = re.compile(SECRET, re.IGNORECASE)
 _ASSIGNMENT = re.compile(rf"((?:{SECRET})[\w.-]{{0,64}}\s{{0,8}}=\s*)(?:'[^']*'|\"[^\"]*\"|[^\s;&]+)", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]{1,256}:|jdbc:oracle:\w{1,16}:[^/\s@]{1,256}/)\S{1,256}(?=@)")
 _ENCODED = re.compile(r"(\{(?:xor|aes|hash)\})[\w+/=]+")
@@ -27,7 +24,7 @@ def is_secret(key: str, value: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def masked(key: str, value: str) -> str:
-    return MASK if _SECRET_NAME.search(key) and value and not _HARMLESS.fullmatch(value) else masked_text(value)
+    return MASK if SECRET_NAME.search(key) and value and not _HARMLESS.fullmatch(value) else masked_text(value)
 
 
 def masked_text(text: str) -> str:
@@ -45,7 +42,7 @@ def masked_data(value: Any, by_name: bool = False, name: str = "") -> Any:
         return [masked_data(item, by_name, name) for item in value]
     if isinstance(value, str):
         return masked(name, value)
-    return MASK if type(value) in (int, float) and _SECRET_NAME.search(name) else value
+    return MASK if type(value) in (int, float) and SECRET_NAME.search(name) else value
 
 
 def masked_reading(reading: dict[str, Any]) -> dict[str, Any]:

@@ -96,7 +96,8 @@ def parse_flags(text: str) -> dict[str, Flag]:
 def _live(host: Host, pid: int, vm: str | None) -> Live:
     words = processes.argv(host, pid)[1:]
     own = [(word, "its command line") for word in (words[: words.index("-jar")] if "-jar" in words else words)]
-    environment = {name: (value, name) for name, value in (environment_of(host, pid) or {}).items()}
+    variables = environment_of(host, pid)
+    environment = {name: (value, name) for name, value in (variables or {}).items()}
     arguments = options.with_environment(own, environment, vm)
     live = Live(options.in_force(arguments))
     if vm == "openj9":
@@ -110,6 +111,8 @@ def _live(host: Host, pid: int, vm: str | None) -> Live:
             live.flags, live.properties = parse_flags(flags), options.properties(properties)
         except HostError as error:
             live.why_not_asked = f"the JVM could not be asked: {error}"
+    if variables is None and live.why_not_asked:
+        live.why_not_asked += "; its environment, which may add options, could not be read"
     return live
 
 

@@ -35,7 +35,8 @@ def read(host: Host, keys: list[str], everything: bool) -> dict[str, Instance]:
     keys = sorted({*keys, *(LIMITS if everything else ())})
     instances = {LOGIN: _login(host, keys)}
     for service in registry.all_services(host):
-        instances[service.name] = _service(host, service, keys)
+        name = f"{service.product}/{service.name}" if service.name in instances else service.name
+        instances[name] = _service(host, service, keys)
     return instances
 
 

@@ -89,7 +89,9 @@ def _discover(host: Host) -> list[Pooler]:
             raise HostError(f"pgbouncer_configs names {config}, which does not exist")
         found.setdefault(config, Pooler(config))
     for process in processes.processes(host, "pgbouncer"):
-        paths = [word for word in processes.argv(host, process.pid)[1:] if word.startswith("/")]
-        if paths:
-            found[paths[-1]] = Pooler(paths[-1], processes.unit_of(host, process.pid), process)
+        words = [word for word in processes.argv(host, process.pid)[1:] if "/" in word or word.endswith(".ini")]
+        if words:
+            path = os.path.normpath(os.path.join(processes.link(host, process.pid, "cwd") or "", words[-1]))
+            if os.path.isabs(path):
+                found[path] = Pooler(path, processes.unit_of(host, process.pid), process)
     return sorted(found.values(), key=lambda pooler: pooler.name)
