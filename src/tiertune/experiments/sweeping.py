@@ -16,10 +16,20 @@ from tiertune.experiments.stack import Stack
 from tiertune.lab.programs import stage
 from tiertune.lab.state import Lab
 
+_SET_UP_SECONDS = 15
+
 
 def order(arms: int, repeats: int) -> list[tuple[int, int]]:
     """Each (round, arm). Going there and back cancels a steady drift, and halves the changes between two arms."""
     return [(turn, arm) for turn in range(repeats) for arm in list(range(arms))[:: -1 if turn % 2 else 1]]
+
+
+def seconds_left(done: list[store.Record], rounds: list[int], duration: int) -> float:
+    """The first round warms the servers, so it says little about the others."""
+    first = fmean(trial["seconds"] for trial in done if not trial["round"])
+    later = [trial["seconds"] for trial in done if trial["round"]]
+    usual = fmean(later) if later else min(first, duration + _SET_UP_SECONDS)
+    return sum(usual if turn else first for turn in rounds)
 
 
 def run(experiment: Experiment, arguments: argparse.Namespace) -> dict[str, Any]:
@@ -79,6 +89,6 @@ def _measure(experiment: Experiment, runners: list[trials.Trials], results: stor
         trial = results.add(
             "trial", round=turn, arm=arm.name, **runners[index].run(files[index], arm.load, arm.settings)
         )
-        left = fmean(one["seconds"] for one in results.trials) * (len(schedule) - number)
+        left = seconds_left(results.trials, [turn for turn, _ in schedule[number:]], arm.load.duration)
         said = text.brief(trial["measurement"]) if trial["measurement"] else f"failed: {trial['failure']}"
         stage(f"{number}/{len(schedule)} {arm.name}: {said} ({trials.time_left(left)})")

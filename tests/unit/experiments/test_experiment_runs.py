@@ -74,6 +74,12 @@ def test_side_by_side_each_arm_keeps_a_lab_of_its_own(run, monkeypatch):
     assert [arm["trials"] for arm in found["arms"]] == [4, 4, 4]
 
 
+def test_the_time_left_does_not_count_a_first_warm_up_again():
+    cold, warm = {"round": 0, "seconds": 100}, {"round": 1, "seconds": 10}
+    assert sweeping.seconds_left([cold], [0, 1, 1], duration=5) == 140
+    assert sweeping.seconds_left([cold, cold, warm], [1, 2, 2], duration=5) == 30
+
+
 def test_what_lint_rejects_is_never_applied(run):
     system = SimulatedStack(pool_then_cache)
     assert "lint rejects off" in run(system, "sweep", "--vary=postgresql.fsync=on,off", expect=1)
