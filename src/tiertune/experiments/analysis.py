@@ -26,16 +26,14 @@ def summarise(names: Sequence[str], trials: Sequence[Mapping[str, Any]], objecti
         }
         for name in names
     }
+    ratios = {figure: _ratios(rounds, figure) for figure in TITLES}
     arms = []
     for name in names:
         arm = _figures(list(rounds[name].values()))
         arm["failures"] = [trial["failure"] for trial in trials if trial["arm"] == name and not trial["measurement"]]
         arm["ratios"], arm["verdict"] = {}, "reference"
         if name != names[0]:
-            pairs = [
-                (rounds[names[0]][turn], found) for turn, found in rounds[name].items() if turn in rounds[names[0]]
-            ]
-            arm["ratios"] = ratios(pairs, len(names) - 1)
+            arm["ratios"] = {figure: asdict(ratios[figure][name]) for figure in TITLES if name in ratios[figure]}
             arm["verdict"] = _verdict(arm, OBJECTIVES[objective])
         arms.append({"name": name, **arm})
     notes = Counter(note for by_round in rounds.values() for found in by_round.values() for note in _kinds(found))
@@ -46,13 +44,15 @@ def summarise(names: Sequence[str], trials: Sequence[Mapping[str, Any]], objecti
     }
 
 
-def ratios(pairs: Sequence[tuple[Measurement, Measurement]], comparisons: int) -> dict[str, dict[str, float]]:
-    found = {}
-    for figure in TITLES:
-        usable = [(before[figure], after[figure]) for before, after in pairs if before[figure] and after[figure]]
-        if len(usable) >= MIN_PAIRS:
-            found[figure] = asdict(statistics.paired_ratio(usable, comparisons))
-    return found
+def _ratios(rounds: Mapping[str, Mapping[int, Measurement]], figure: str) -> dict[str, Interval]:
+    """Each arm's to the first. Where a trial is missing, each arm is judged by its own pairs alone."""
+    values = {name: {n: one[figure] for n, one in found.items() if one[figure]} for name, found in rounds.items()}
+    (_, first), *others = values.items()
+    if len(first) >= MIN_PAIRS and all(own.keys() == first.keys() for _, own in others):
+        found = statistics.ratios_to_first([[own[turn] for own in values.values()] for turn in first])
+        return {name: ratio for (name, _), ratio in zip(others, found, strict=True)}
+    pairs = {name: [(first[turn], value) for turn, value in own.items() if turn in first] for name, own in others}
+    return {name: statistics.paired_ratio(own, len(others)) for name, own in pairs.items() if len(own) >= MIN_PAIRS}
 
 
 def lines(summary: Mapping[str, Any]) -> list[str]:

@@ -44,6 +44,17 @@ def paired_ratio(pairs: Sequence[tuple[float, float]], comparisons: int = 1) -> 
     return mean([after / before for before, after in pairs], comparisons)
 
 
+def ratios_to_first(rounds: Sequence[Sequence[float]]) -> list[Interval]:
+    """Each later arm over the first, from rounds that measured every arm; all of them tell how large the noise is."""
+    logs = [[math.log(value) for value in row] for row in rounds]
+    centred = [[value - fmean(row) for value in row] for row in logs]
+    arms = list(zip(*centred, strict=True))
+    others = len(arms) - 1
+    noise = sum(map(variance, arms)) / others  # the residual mean square of a block design
+    spread, freedom = 2 * noise / len(rounds), (len(rounds) - 1) * others
+    return [_interval(fmean(arm) - fmean(arms[0]), spread, freedom, others) for arm in arms[1:]]
+
+
 def ratio(before: Sequence[float], after: Sequence[float], comparisons: int = 1) -> Interval:
     """After over before, from separate runs (Welch)."""
     logs = [[math.log(value) for value in values] for values in (before, after)]

@@ -22,6 +22,22 @@ def test_noise_alone_is_seldom_called_a_difference():
     assert 0.92 < verdicts.count(statistics.NO_DIFFERENCE) / len(runs) < 0.98
 
 
+def test_two_arms_in_rounds_are_pairs():
+    rounds = [(100, 120), (90, 117), (130, 140), (105, 111)]
+    (found,) = statistics.ratios_to_first(rounds)
+    assert vars(found) == pytest.approx(vars(statistics.paired_ratio(rounds)))
+
+
+def test_four_like_arms_seldom_differ_however_the_rounds_drift():
+    noise = random.Random(2)
+
+    def differs():
+        rounds = [[speed * noise.lognormvariate(0, 0.1) for _ in range(4)] for speed in (100, 150, 80, 120)]
+        return any(ratio.verdict(True) != statistics.NO_DIFFERENCE for ratio in statistics.ratios_to_first(rounds))
+
+    assert 0.025 < sum(differs() for _ in range(1000)) / 1000 < 0.06
+
+
 def test_steady_means_no_recent_gain():
     assert not k6.is_steady([90, 50, 30, 28], 2)
     assert k6.is_steady([90, 30, 31, 29.5], 2)
