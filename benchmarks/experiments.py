@@ -44,8 +44,11 @@ def locks_held(lab: Lab) -> Iterator[None]:
     """The loop ends when its input closes, and after ten minutes in any case."""
     loop = f"while read -t 0.01; [ $? -gt 128 ]; do echo '{LOCKER}'; sleep 0.5; done | psql -Xq -o /dev/null trade"
     remote = shlex.join(["sudo", "-u", "postgres", "timeout", "600", "bash", "-c", f"cd /; {loop}"])
-    with subprocess.Popen([*lab.ssh_command("db1"), remote], stdin=subprocess.PIPE):
+    # On our own streams, ssh would turn them non-blocking while Ansible uses them.
+    pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*lab.ssh_command("db1"), remote], text=True, **pipes) as ssh:
         yield
+        print(*ssh.communicate(), sep="", end="", file=sys.stderr)
 
 
 def bottlenecks(lab: Lab, folder: Path) -> bool:
@@ -82,7 +85,7 @@ def tune(lab: Lab, folder: Path) -> bool:
     if not found["improved"]:
         return False
     gain = statistics.Interval(**found["arms"][1]["ratios"]["throughput"])
-    against = tiertune(lab, "compare", "oltp", tuned, "--side-by-side", "--repeats=10", "--duration=5")
+    against = tiertune(lab, "compare", "oltp", tuned, "--side-by-side", "--repeats=24", "--duration=3")
     share = statistics.Interval(**against["figures"]["throughput"]["ratio"])
     print(f"tuned against starved: {gain}; against oltp: {share}")
     return gain.value >= 2 and share.value >= 0.95
