@@ -2,7 +2,6 @@
 format: 1
 title: A gateway against direct connections
 published: IBM's Db2 Connect study found that the gateway cost the trading application 6% to 8% of its throughput.
-repeats: 6
 with: {baseline: oltp, duration: 5}
 arms:
   direct: {topology: topologies/one-clone.yml}

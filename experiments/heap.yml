@@ -5,7 +5,6 @@ published: >-
   IBM's System z study (WebSphere 6.1, at a fixed rate) found throughput the same from 33% to 75% of a 4 GB host, and
   CPU lowest at 69%: 9% less than at 33%.
 objective: cpu
-repeats: 6
 side_by_side: true
 with: {topology: topologies/one-clone.yml, baseline: oltp, rate: 400, duration: 5}
 arms:
