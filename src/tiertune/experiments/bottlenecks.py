@@ -100,11 +100,13 @@ def _workers(found: Found) -> Iterator[Limit]:
     # With the CPU full, more threads would only wait for it.
     if threads and busy >= FULL * threads and not any(_cpu(found)):
         yield Limit("threads", f"{busy:.1f} of the clones' {threads:.1f} threads were at work")
+    # Little's law. With few workers, samples often catch one between two requests, so the queue counts too.
+    under_way = found["throughput"] * (found["mean_ms"] + found["connect_ms"]) / 1000
+    full = 0.5 if _queues(under_way - _sum(found, "httpd", "workers"), under_way) else FULL
     for place, figures in _each(found, "httpd"):
-        if figures["busy_workers"] >= FULL * figures["workers"]:
-            yield Limit(
-                "web workers", f"{figures['busy_workers']:.1f} of {figures['workers']:.0f} were busy on {place}"
-            )
+        if figures["busy_workers"] >= full * figures["workers"]:
+            use = f"{figures['busy_workers']:.1f} of {figures['workers']:.0f} were busy on {place}"
+            yield Limit("web workers", f"{use}, with {under_way:.0f} requests under way")
 
 
 def _cpu(found: Found) -> Iterator[Limit]:

@@ -80,6 +80,8 @@ def test_a_stepped_load_finds_the_knee():
         ({"gc_pause": 0.05, "pool_waiters": 8}, "pool, heap"),
         ({"gc_pause": 0.11}, "heap"),
         ({"busy_workers": 99}, "web workers"),
+        ({"busy_workers": 1.5, "workers": 2}, "web workers"),
+        ({"busy_workers": 32, "workers": 50}, "none"),
         ({"busy_workers": 99, "pool_waiters": 8}, "pool, web workers"),
         ({"busy_workers": 99, "pool_waiters": 8, "lock_waiters": 3}, "database locks, pool, web workers"),
         ({"pool_waiters": 8, "lock_waiters": 3, "gc_pause": 0.4}, "heap, database locks, pool"),
@@ -101,6 +103,7 @@ def test_the_deepest_queue_is_named(changes, expected):
         for kind, usual in calm.items()
     ]
     found = measurement(100, meters=meters, machine=None, load={"users": 32}, generator={"cpu": 0.2, "cpus": 2})
+    found |= {"mean_ms": 300, "connect_ms": 20}
     assert ", ".join(limit.name for limit in bottlenecks.diagnose(found)) == expected
 
 
