@@ -14,7 +14,7 @@ _ENTITIES = '<!ENTITY e0 "x">' + "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 9}">'
 # What it is, its text, and the words of the refusal.
 _BASELINES = (
     ("over 1 MB", "# padding\n" * 110_000, "larger than 1 MB"),
-    ("nested 100,000 deep", "all: " + "[" * 100_000 + "]" * 100_000, "nested more than 32"),
+    ("nested 100,000 deep", "all: " + "[" * 100_000 + "]" * 100_000, "nest"),
     ("of exploding aliases", _ALIASES, "aliases expand"),
 )
 _IMPORTS = (

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from ansible_collections.tiertune.stack.plugins.module_utils import masking
 from ansible_collections.tiertune.stack.plugins.module_utils.secret_names import SECRET
-from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue, masking
+from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue
 from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import known_products
 
 # Private ranges only, since any four numbers may be a product's version.

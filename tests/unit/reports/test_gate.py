@@ -9,7 +9,8 @@ from click.testing import CliRunner
 from fake_fleet import FakeFleet
 from junitparser import JUnitXml
 
-from ansible_collections.tiertune.stack.plugins.plugin_utils import masking, reports
+from ansible_collections.tiertune.stack.plugins.module_utils import masking
+from ansible_collections.tiertune.stack.plugins.plugin_utils import reports
 from tiertune import cli
 
 BASELINE = "all: {sysctl: {net.core.somaxconn: 4096}}"

@@ -49,20 +49,25 @@ class ActionModule(Action):
         for host in hosts.selected:
             request = snapshot.full_request(hosts, host) if command == "snapshot" else hosts.request(host)
             if command == "check" and not (options.snapshot or options.slice):
-                request["options"]["products"] = _products_needed(hosts, host, request)
+                request = _narrowed(hosts, host, request)
             request["raw_output"] = options.raw_output
             self.store.put("request", {**request, "journal": command not in ("check", "snapshot")}, host)
         return {}
 
 
-def _products_needed(hosts: fleet.Fleet, host: str, request: Mapping[str, Any]) -> list[str]:
+def _narrowed(hosts: fleet.Fleet, host: str, request: dict[str, Any]) -> dict[str, Any]:
     """Looking for a product is much of a short visit, so a check looks only for those whose layers it reads."""
-    texts = [text for entry in hosts.entries(host) for text in (entry.value, entry.min, entry.max) if text]
+    entries = hosts.entries(host)
+    texts = [text for entry in entries for text in (entry.value, entry.min, entry.max) if text]
     counts_clones = any("clones" in text for text in texts) or any(found.rules for found in hosts.files_of(host))
-    if hosts.specs[host].products is not None or "limits" in request["layers"] or counts_clones:
-        return hosts.products(host)
+    if hosts.specs[host].products is not None or counts_clones or any(entry.layer == "limits" for entry in entries):
+        return request
     needed = {product for layer in request["layers"] for product in catalogue.layer(layer).products}
-    return [product for product in hosts.products(host) if product in needed]
+    others = [product for product in hosts.products(host) if product not in needed]
+    if "limits" in request["layers"]:  # for the rules, which in a check ask about running processes only
+        return {**request, "if_running": others}
+    products = [product for product in hosts.products(host) if product in needed]
+    return {**request, "options": {**request["options"], "products": products}}
 
 
 def _vetted(options: Options) -> Options:

@@ -7,8 +7,8 @@ from typing import Any
 
 from ansible.errors import AnsibleError
 
+from ..module_utils.masking import masked_text
 from ..plugin_utils.errors import TiertuneError
-from ..plugin_utils.masking import masked_text
 from ..plugin_utils.rollout.action import RolloutAction
 from ..plugin_utils.rollout.progress import Progress
 from ..plugin_utils.rollout.steps import RETREAT

@@ -1,7 +1,4 @@
-"""Keeps values that look like secrets out of reports, plans and snapshots.
-
-The fixed collector carries this file to hosts, so it is standard library only, and Python 3.9.
-"""
+"""Keeps values that look like secrets out of reports, plans and snapshots; the fixed collector masks on the host."""
 
 from __future__ import annotations
 
@@ -9,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from ..module_utils.secret_names import SECRET, SECRET_NAME
+from .secret_names import SECRET, SECRET_NAME
 
 MASK = "********"
 _ASSIGNMENT = re.compile(rf"((?:{SECRET})[\w.-]{{0,64}}\s{{0,8}}=\s*)(?:'[^']*'|\"[^\"]*\"|[^\s;&]+)", re.IGNORECASE)

@@ -14,11 +14,11 @@ from ansible import constants
 from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 
+from ..module_utils.masking import masked_text
 from . import reports, transport
 from .errors import TiertuneError
 from .fleet import Visit
 from .literals import plain
-from .masking import masked_text
 from .options import Options
 from .result import CLEAN, Result
 from .runstore import RunStore

@@ -181,10 +181,12 @@ def _entry(entry: Entry, layer: Layer, node: Node) -> Entry:
             raise TiertuneError(f"{name}: expected a value, or {', '.join(_VALUE_KEYS)}; found {part}", child.origin)
         if child.value is not None:
             texts[part] = " ".join(item.text(name) for item in child.items())
-    entry = replace(entry, name=name, element=element, why=texts.pop("why", ""))
+    why = texts.pop("why", "")
     if not texts and (bound := next((part for part in parts if part in ("min", "max")), None)):
         raise TiertuneError(f"{name}: {bound} has no value; to drop the setting, write `{name}: null`", node.origin)
-    entry = replace(entry, value=texts.get("value"), min=texts.get("min"), max=texts.get("max"))
+    entry = replace(
+        entry, name=name, element=element, why=why, value=texts.get("value"), min=texts.get("min"), max=texts.get("max")
+    )
     if "value" in texts and len(texts) > 1:
         raise TiertuneError(f"{name}: give a value or bounds, not both", node.origin)
     try:

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+from ..module_utils.masking import masked_text
 from . import result, rules, snapshot
 from .compare import compare
 from .fleet import Fleet, Visit, assemble
-from .masking import masked_text
 from .options import Options
 
 _NOT_SAVED = "it is not in the snapshot; take one with this baseline"

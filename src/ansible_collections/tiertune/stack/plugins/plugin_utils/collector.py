@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from ..module_utils.host import SYSTEM_PATH
@@ -29,7 +28,6 @@ os.chdir("/")
 os.umask(0o077)
 os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 {agent}
-SOURCES["tiertune_agent.masking"] = (False, {masking!r})
 from tiertune_agent import collector, masking
 answer = collector.collect({request!a}, {account!r}, masking.masked_reading)
 print("\\n" + agent.ANSWER_MARK + json.dumps(answer, separators=(",", ":")))
@@ -43,7 +41,6 @@ def program(request: Mapping[str, Any], account: str, python: str) -> str:
         python=plain_path(python),
         path=SYSTEM_PATH,
         agent=transport.agent_program(without=_CHANGING),
-        masking=Path(__file__).with_name("masking.py").read_text("utf-8"),
         request={**request, "journal": False, "version": COLLECTOR_FORMAT},
         account=account,
     )

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
+from ..module_utils.masking import masked
 from ..module_utils.model import Observation
 from . import catalogue, values
 from .baseline import Entry
@@ -14,7 +15,6 @@ from .catalogue import Setting
 from .compare import Comparison, observations
 from .errors import TiertuneError, nearest
 from .expressions import is_expression
-from .masking import masked
 from .rules.builtin.choices import HARMFUL_WORDS, HARMS
 from .rules.engine import build_site
 from .rules.model import Rule, Unknown

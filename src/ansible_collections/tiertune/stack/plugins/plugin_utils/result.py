@@ -8,11 +8,11 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
+from ..module_utils.masking import masked, masked_data, masked_text
 from . import values
 from .catalogue import Setting
 from .compare import STATES, Comparison, Finding, Row
 from .gate import CLEAN, ERROR, FINDINGS, Gate, failing_states
-from .masking import masked, masked_data, masked_text
 
 __all__ = ["CLEAN", "ERROR", "FINDINGS", "Result", "build", "empty", "exit_code", "failed", "failure", "respelled"]
 

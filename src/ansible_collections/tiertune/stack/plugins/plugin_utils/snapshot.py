@@ -13,13 +13,13 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from ..module_utils.masking import masked, masked_data, masked_reading, masked_text
 from ..module_utils.model import READING_FORMAT
 from . import catalogue, values
 from .baseline import Entry
 from .errors import Origin, TiertuneError, nearest
 from .fleet import Fleet, Reading, Visit
 from .inventory import HostSpec
-from .masking import masked, masked_data, masked_reading, masked_text
 from .textfile import write_bytes
 
 SNAPSHOT_FORMAT = 1

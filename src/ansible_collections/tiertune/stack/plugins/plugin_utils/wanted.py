@@ -8,12 +8,12 @@ from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any
 
+from ..module_utils.masking import masked
 from . import values
 from .baseline import Entry
 from .catalogue import Setting
 from .errors import TiertuneError
 from .expressions import MissingFact, evaluate
-from .masking import masked
 from .values import BadValue, Meaning
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import cache
 
 from .. import facts, files, systemd, tuned
 from ..host import Host
@@ -50,6 +51,7 @@ def read(host: Host, keys: list[str], everything: bool) -> dict[str, Instance]:
     }
 
 
+@cache
 def dotted(key: str) -> str:
     """sysctl takes net/ipv4/conf/eth0.100/x and net.ipv4.conf.eth0/100.x for the same name."""
     return key.translate(_SWAP) if "/" in key.partition(".")[0] else key

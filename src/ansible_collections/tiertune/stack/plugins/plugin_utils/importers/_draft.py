@@ -6,7 +6,8 @@ import json
 import re
 from dataclasses import dataclass
 
-from .. import baseline, catalogue, masking, values, wanted, yamlsource
+from ...module_utils import masking
+from .. import baseline, catalogue, values, wanted, yamlsource
 from ..errors import Origin, TiertuneError
 from ..expressions import is_expression
 from ..textfile import MEGABYTE

@@ -8,11 +8,15 @@ from typing import Any
 
 def render(result: dict[str, Any]) -> str:
     """One line a setting: easy to grep and diff, and several times quicker to write than indented JSON."""
-    members = []
+    pieces = []  # joined once, since each copy of a fleet's settings is megabytes
     for name, value in result.items():
         if name == "settings" and value:
-            text = "[\n  " + json.dumps(value)[1:-1].replace(', {"host": ', ',\n  {"host": ') + "\n ]"
+            lines = [
+                "[\n  ",
+                json.dumps(value, check_circular=False)[1:-1].replace(', {"host": ', ',\n  {"host": '),
+                "\n ]",
+            ]
         else:
-            text = json.dumps(value, indent=1).replace("\n", "\n ")
-        members.append(f" {json.dumps(name)}: {text}")
-    return "{\n" + ",\n".join(members) + "\n}\n"
+            lines = [json.dumps(value, indent=1).replace("\n", "\n ")]
+        pieces += [",\n" if pieces else "{\n", f" {json.dumps(name)}: ", *lines]
+    return "".join([*pieces, "\n}\n"])

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ...module_utils.masking import masked
 from .. import catalogue
 from ..catalogue import TIERS
 from ..compare import Comparison, compare
@@ -13,7 +14,6 @@ from ..errors import Origin, TiertuneError
 from ..fleet import Fleet, Reading, Visit
 from ..inventory import HostSpec
 from ..literals import literal_entries
-from ..masking import masked
 from ..options import Options
 from . import document
 from .applying import plan_host

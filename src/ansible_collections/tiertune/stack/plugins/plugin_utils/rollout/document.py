@@ -8,9 +8,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from ...module_utils.masking import masked
 from .. import catalogue
 from ..errors import Origin, TiertuneError
-from ..masking import masked
 from ..options import Options
 from ..result import respelled
 from ..textfile import MEGABYTE, read_text

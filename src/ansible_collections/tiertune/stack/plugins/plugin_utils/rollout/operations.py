@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from ...module_utils.masking import masked
 from ...module_utils.model import Target
 from .. import catalogue
 from ..errors import TiertuneError
-from ..masking import masked
 from ..options import Options
 from ..transport import Refused
 from ..wanted import same

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..masking import masked_text
+from ...module_utils.masking import masked_text
 from .steps import RETREAT, Step
 
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from ...module_utils.masking import masked_text
 from .. import catalogue
 from ..baseline import Entry, Waiver
 from ..compare import Comparison, Finding, Row, scopes
 from ..errors import nearest
 from ..fleet import Reading, Visit
-from ..masking import masked_text
 from .assumed import Assumer
 from .model import Breach, Moot, Rule, Unknown
 from .selection import all_rules, engaged_rules

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import asdict
 from datetime import date
 
+from ...module_utils.masking import masked_text
 from .. import catalogue, result
 from ..compare import Comparison, Finding, expired_waivers
 from ..errors import nearest
 from ..fleet import Fleet
-from ..masking import masked_text
 from .engine import evaluate
 
 _OWN_NAMES = ("db2_bufferpool",)  # layers whose settings are named by the user

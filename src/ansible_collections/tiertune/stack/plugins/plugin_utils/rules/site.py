@@ -186,16 +186,12 @@ class Part:
         seen = observations(self.instance, name)
         return tuple(key for key, one in seen if "status" not in one and not one.get("by_selector_only"))
 
-    def chosen(self) -> list[Value]:
+    def chosen(self, among: Callable[[Setting], object] = bool) -> list[Value]:
         """What the baseline asks for here, whether or not the product could take it."""
-        return self._chosen
-
-    @cached_property
-    def _chosen(self) -> list[Value]:
         return [
             self._from_baseline(want, element, want.nearest(want.setting.default))
             for (name, element), want in self.wants.items()
-            if isinstance(want, Wanted) and (name, element) not in self.waived
+            if isinstance(want, Wanted) and among(want.setting) and (name, element) not in self.waived
         ]
 
     def _resolve(self, name: str, element: str | None) -> Value | None:

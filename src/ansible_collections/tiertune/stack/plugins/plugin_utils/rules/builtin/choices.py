@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ...catalogue import Setting
 from ..model import MB, Breach, Value, rule
 from ..site import Part
 
@@ -77,20 +78,23 @@ HARMFUL_WORDS = {
 }
 
 
+_LISTED = {*HARMFUL_WORDS, *HARMS}
+
+
 def _sentence(text: str) -> str:
     first, space, rest = text.rstrip(".").partition(" ")
     return (first.lower() if first[1:].islower() or first == "A" else first) + space + rest
 
 
-def _asked_for(part: Part) -> list[Value]:
+def _asked_for(part: Part, among: Callable[[Setting], object]) -> list[Value]:
     """The control baseline only repeats the vendors' values."""
-    return [value for value in part.chosen() if value.basis == "baseline"]
+    return [value for value in part.chosen(among) if value.basis == "baseline"]
 
 
 @rule("obsolete-setting", "warning", "instance")
 def obsolete_setting(part: Part) -> Iterator[Breach]:
     """A setting that its product has dropped or deprecated does not do what the baseline means it to."""
-    for value in _asked_for(part):
+    for value in _asked_for(part, lambda setting: setting.obsolete):
         if value.setting.obsolete and not (value.setting.default and value.means(value.setting.default)):
             message = f"{value.name} is obsolete: {_sentence(value.setting.obsolete)}"
             yield Breach(message, f"remove {value.key}, or set it to null if it is inherited", (value,))
@@ -100,7 +104,7 @@ def obsolete_setting(part: Part) -> Iterator[Breach]:
 def risky_setting(part: Part) -> Iterator[Breach]:
     """A value that gives up durability or security needs its line, with a reason, under `accept_risks`."""
     accepted = part.machine.baseline.accepted_risks if part.machine.baseline else {}
-    for value in _asked_for(part):
+    for value in _asked_for(part, lambda setting: setting.risk):
         setting = value.setting
         if not setting.risk or (setting.risky and not value.means(*setting.risky)):
             continue
@@ -117,7 +121,7 @@ def risky_setting(part: Part) -> Iterator[Breach]:
 @rule("harmful-value", "warning", "instance")
 def harmful_value(part: Part) -> Iterator[Breach]:
     """Values from old guides and benchmarks that do harm in production; the table below lists them."""
-    for value in _asked_for(part):
+    for value in _asked_for(part, lambda setting: f"{part.layer}.{setting.name}" in _LISTED):
         name = f"{part.layer}.{value.setting.name}"
         if name in HARMFUL_WORDS and value.means(*HARMFUL_WORDS[name][0]):
             consequence, instead = HARMFUL_WORDS[name][1:]
