@@ -8,7 +8,8 @@ import hashlib
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ from tiertune.experiments.stack import Stack
 from tiertune.lab import hosts, topology
 from tiertune.lab.programs import stage
 from tiertune.lab.state import Lab
+
+_AT_ONCE = 3
 
 
 def topology_of(arm: Arm, arguments: argparse.Namespace) -> dict[str, Any]:
@@ -38,20 +41,33 @@ def topology_of(arm: Arm, arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 @contextmanager
-def built(wanted: dict[str, Any], key: str, arguments: argparse.Namespace) -> Iterator[Stack]:
-    # The same name after a crash, so that a resumed run takes its labs over and removes them.
-    name = "trial-" + hashlib.sha256(key.encode()).hexdigest()[:8]
-    lab = Lab.named(name)
-    stage(f"Build the lab {name}: {', '.join(topology.host_names(wanted))}")
+def built(wanted: Mapping[str, dict[str, Any]], arguments: argparse.Namespace) -> Iterator[dict[str, Stack]]:
+    """A lab for each key. Its name comes from that, so that a resumed run takes it over and removes it."""
+    labs = {key: Lab.named("trial-" + hashlib.sha256(key.encode()).hexdigest()[:8]) for key in wanted}
     try:
-        with tempfile.NamedTemporaryFile("w", suffix=".yml") as file:
-            Path(file.name).write_text(yaml.safe_dump(wanted), encoding="utf-8")
-            command = [sys.executable, "-m", "tiertune", "up", file.name, f"--name={name}"]
-            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
-        if done.returncode == 1:
-            raise TiertuneError(f"could not build the lab:\n{(done.stderr + done.stdout)[-3000:]}")
-        yield Stack(argparse.Namespace(**{**vars(arguments), "name": name, "limit": None}))
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
+            list(pool.map(_build, labs.values(), wanted.values()))
+        yield {
+            key: Stack(argparse.Namespace(**{**vars(arguments), "name": lab.name, "limit": None}))
+            for key, lab in labs.items()
+        }
     finally:
-        if lab.folder.exists():
-            stage(f"Remove the lab {name}")
-            hosts.destroy(lab)
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
+            removals = [pool.submit(_remove, lab) for lab in labs.values() if lab.folder.exists()]
+        for removal in removals:
+            removal.result()
+
+
+def _build(lab: Lab, wanted: dict[str, Any]) -> None:
+    stage(f"Build the lab {lab.name}: {', '.join(topology.host_names(wanted))}")
+    with tempfile.NamedTemporaryFile("w", suffix=".yml") as file:
+        Path(file.name).write_text(yaml.safe_dump(wanted), encoding="utf-8")
+        command = [sys.executable, "-m", "tiertune", "up", file.name, f"--name={lab.name}"]
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+    if done.returncode not in (0, 2):
+        raise TiertuneError(f"could not build the lab:\n{(done.stderr + done.stdout)[-3000:]}")
+
+
+def _remove(lab: Lab) -> None:
+    stage(f"Remove the lab {lab.name}")
+    hosts.destroy(lab)

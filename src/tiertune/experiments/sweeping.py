@@ -45,19 +45,19 @@ def run(experiment: Experiment, arguments: argparse.Namespace) -> dict[str, Any]
     with store.opened(arguments.results, arguments.command, definition) as results:
         stage(f"Results go to {results.path}" + (f", which has {len(results.trials)} trials" if results.trials else ""))
         if results.records[-1]["record"] != "finished":
+            keys = [
+                json.dumps([results.change, wanted, experiment.side_by_side and arm.name], sort_keys=True)
+                for arm, wanted in zip(arms, topologies, strict=True)
+            ]
             with ExitStack() as held:
-                runners: dict[str, trials.Trials] = {}
-                keys = [
-                    json.dumps([results.change, wanted, experiment.side_by_side and arm.name], sort_keys=True)
-                    for arm, wanted in zip(arms, topologies, strict=True)
-                ]
-                for key, wanted in zip(keys, topologies, strict=True):
-                    if key not in runners:
-                        system = held.enter_context(labs.built(wanted, key, arguments)) if wanted else given
-                        assert system is not None
-                        reset = arguments.reset or experiment.reset
-                        runner = trials.borrowed(system, results.change, reset, put_back=not wanted, cold=bool(wanted))
-                        runners[key] = held.enter_context(runner)
+                own = held.enter_context(
+                    labs.built({k: t for k, t in zip(keys, topologies, strict=True) if t}, arguments)
+                )
+                reset, runners = arguments.reset or experiment.reset, {}
+                for key in dict.fromkeys(keys):
+                    system = own.get(key, given)
+                    assert system is not None
+                    runners[key] = held.enter_context(trials.borrowed(system, results.change, reset, new=key in own))
                 _measure(experiment, [runners[key] for key in keys], results)
             results.add("finished")
         summary = analysis.summarise([arm.name for arm in arms], results.trials, experiment.objective)

@@ -69,20 +69,21 @@ class Trials:
 
 @contextmanager
 def borrowed(
-    stack: Stack, change: str, reset: str | None, put_back: bool = True, cold: bool = False
+    stack: Stack, change: str, reset: str | None, put_back: bool = True, new: bool = False
 ) -> Iterator[Trials]:
+    """A `new` lab is the run's own: its JVMs are cold, and it will be removed rather than put back."""
     stack.require_test_system()
     if reset and not Path(reset).is_file():
         raise TiertuneError(f"there is no file of reset tasks at {reset}")
     # A CI job is cancelled with SIGTERM, which must put the stack back as Ctrl-C does.
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
-        runner = Trials(stack, change, str(Path(reset).absolute()) if reset else "", Path(folder), cold)
+        runner = Trials(stack, change, str(Path(reset).absolute()) if reset else "", Path(folder), cold=new)
         try:
             yield runner
         finally:
             signal.signal(signal.SIGTERM, previous)
-            if put_back:
+            if put_back and not new:
                 stage(f"Put the stack back (rollback of {change})")
                 stack.roll_back(change, revive=runner.shaken)
 

@@ -65,8 +65,9 @@ def test_an_interrupted_sweep_resumes(run):
 def test_side_by_side_each_arm_keeps_a_lab_of_its_own(run, monkeypatch):
     systems = {}
 
-    def built(wanted, key, arguments):
-        return nullcontext(systems.setdefault(key, SimulatedStack(pool_then_cache)))
+    def built(wanted, arguments):
+        systems.update({key: SimulatedStack(pool_then_cache) for key in wanted})
+        return nullcontext(systems)
 
     monkeypatch.setattr(labs, "built", built)
     found = run(SimulatedStack(pool_then_cache), "sweep", "--vary=jvm.Xmx=256m,512m,512m", "--side-by-side")
