@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ansible_collections.tiertune.stack.plugins.plugin_utils import result
+from ansible_collections.tiertune.stack.plugins.plugin_utils import result, yamlsource
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 from tiertune import playbooks
 
@@ -80,6 +80,9 @@ def inventories(arguments: argparse.Namespace) -> list[str]:
 
 
 def ansible_arguments(arguments: argparse.Namespace) -> list[str]:
+    named = arguments.baseline or ""
+    if named.endswith((".yml", ".yaml")) and arguments.command != "rollback" and os.path.isfile(named):
+        yamlsource.load(named)  # so that a file that is no use is refused before Ansible starts
     words = [f"--inventory={source}" for source in inventories(arguments)]
     for flags, takes_value in _ANSIBLE_OPTIONS:
         given = getattr(arguments, flags[-1][2:].replace("-", "_"))

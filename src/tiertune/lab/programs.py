@@ -21,7 +21,7 @@ _Value = TypeVar("_Value")
 
 
 def stage(title: str) -> None:
-    print(f"[{time.time() - BEGAN:4.0f}s] {title}", file=sys.stderr, flush=True)
+    print(f"[{time.time() - BEGAN:4.0f}s] {title}\n", end="", file=sys.stderr, flush=True)
 
 
 def find(program: str) -> str | None:

@@ -31,6 +31,13 @@ def test_a_timeout_of_nothing_is_refused(ansible, capsys, flag):
     assert "seconds above 0" in capsys.readouterr().err
 
 
+def test_an_oversized_baseline_is_refused_before_ansible_starts(ansible, tmp_path, capsys):
+    (tmp_path / "big.yml").write_text("#" * 2**21)
+    assert cli.main(["check", "-i", "one,", "-b", str(tmp_path / "big.yml")]) == 1
+    assert "larger than 1 MB" in capsys.readouterr().out
+    ansible.assert_not_called()
+
+
 def test_provisioning_keeps_its_own_consent(ansible):
     cli.main(["up", "-i", "one,", "--yes"])
     assert ansible.call_args.args[1] == ["--inventory=one,"]

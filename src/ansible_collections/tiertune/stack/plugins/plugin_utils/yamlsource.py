@@ -12,6 +12,7 @@ from .textfile import MEGABYTE, read_text
 
 MAX_DEPTH = 32
 MAX_NODES = 200_000
+_EXPLODES = f"aliases expand to more than {MAX_NODES} values or {MAX_DEPTH} levels"
 _NULLS = ("", "~", "null", "Null", "NULL")
 # What pasting from a web page or a chat leaves behind, which YAML's own messages do not name.
 _PASTED = {
@@ -54,7 +55,7 @@ def load(path: str | Path) -> Node:
 
 def parse(text: str, name: str) -> Node:
     try:
-        _refuse_deep_nesting(text, name)
+        _refuse_excess(text, name)
         root = yaml.compose(text, Loader=_Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
@@ -68,14 +69,23 @@ def parse(text: str, name: str) -> Node:
     return Node(None, Origin(name, 1)) if root is None else _Converter(name).convert(root, root, 0)
 
 
-def _refuse_deep_nesting(text: str, name: str) -> None:
-    """Done on events, because composing recurses."""
-    depth = 0
+def _refuse_excess(text: str, name: str) -> None:
+    """Done on events, because composing recurses, and expanding an alias takes as long as it is large."""
+    repeated, total = 0, 0
+    opened: list[tuple[str | None, int]] = []
+    sizes: dict[str | None, int] = {}
     for event in yaml.parse(text, Loader=_Loader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH:
-            line = getattr(event.start_mark, "line", 0)
-            raise TiertuneError(f"nested more than {MAX_DEPTH} deep", Origin(name, line + 1))
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, total))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = total - before
+        added = sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 0
+        repeated, total = repeated + added, total + (added or 1)
+        # A mapping's keys are events but not values, hence twice the limit.
+        if len(opened) > MAX_DEPTH or repeated > 2 * MAX_NODES:
+            problem = f"nested more than {MAX_DEPTH} deep" if len(opened) > MAX_DEPTH else _EXPLODES
+            raise TiertuneError(problem, Origin(name, getattr(event.start_mark, "line", 0) + 1))
 
 
 class _Converter:
@@ -87,7 +97,7 @@ class _Converter:
         origin = Origin(self.name, anchor.start_mark.line + 1)
         self.count += 1
         if depth > MAX_DEPTH or self.count > MAX_NODES:
-            raise TiertuneError(f"aliases expand to more than {MAX_NODES} values or {MAX_DEPTH} levels", origin)
+            raise TiertuneError(_EXPLODES, origin)
         if isinstance(node, yaml.ScalarNode):
             return Node(None if not node.style and node.value in _NULLS else node.value, origin)
         if isinstance(node, yaml.SequenceNode):
