@@ -20,6 +20,8 @@ def test_a_driver_loads_the_lab_and_a_sweep_outlives_a_dead_clone(new_lab):
     assert found["throughput"] > 0 and set(found["tiers"]) == {"web", "app", "db"}
     (figures,) = (meter["figures"] for meter in found["meters"] if meter["kind"] == "database")
     assert figures["statements"] > 0
+    (web,) = (meter["figures"] for meter in found["meters"] if meter["kind"] == "httpd")
+    assert [f"{web['workers']:.0f}"] == list(found["settings"]["httpd.MaxRequestWorkers"])
     assert lab.host("driver1").file("/usr/local/bin/tiertune-k6").exists
 
     # Liberty cannot live in the smaller heap, and without Restart= nothing else brings it back.

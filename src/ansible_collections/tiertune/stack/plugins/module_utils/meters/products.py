@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 
 from .. import processes
+from ..host import Host
 from ..java import attach, perfdata
+from ..model import Service
 from ..products import pgbouncer
 from ..products.httpd import endpoints, server
+from ..products.httpd.live import Live
 from ..products.postgresql import clusters, sql
 from .meter import Figures, Meter
 
@@ -36,13 +39,18 @@ FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backen
 class HttpdMeter(Meter):
     kind = "httpd"
 
+    def __init__(self, host: Host, service: Service) -> None:
+        super().__init__(host, service)
+        # After a reload the scoreboard has more places than workers may be started.
+        self.limit = Live(server.named(host, self.name)).observe("MaxRequestWorkers").get("running")
+
     def gauges(self) -> Figures:
         page = endpoints.page(server.named(self.host, self.name).config, "server-status", "?auto", "Scoreboard:")[1]
         fields = dict(re.findall(r"^(\w+): (.*)$", page, re.MULTILINE))
-        # One of the busy workers is answering us. The scoreboard has a place for each that may be started.
+        # One of the busy workers is answering us.
         return {
             "busy_workers": int(fields["BusyWorkers"]),
-            "workers": len(fields["Scoreboard"].strip().replace(" ", "")),
+            "workers": int(self.limit or len(fields["Scoreboard"].strip().replace(" ", ""))),
         }
 
 
