@@ -8,7 +8,7 @@ from typing import Any
 
 def render(result: dict[str, Any]) -> str:
     """One line a setting: easy to grep and diff, and several times quicker to write than indented JSON."""
-    pieces = []  # joined once, since each copy of a fleet's settings is megabytes
+    pieces: list[str] = []  # joined once, since each copy of a fleet's settings is megabytes
     for name, value in result.items():
         if name == "settings" and value:
             lines = [
