@@ -5,6 +5,5 @@ published: IBM's Db2 Connect study found that the gateway cost the trading appli
 with: {baseline: oltp, duration: 5}
 arms:
   direct: {topology: topologies/one-clone.yml}
-  # PgBouncer before 1.21 cannot keep prepared statements, so this arm shows that part of the cost alone.
-  direct, unprepared: {topology: topologies/one-clone.yml, liberty.properties.postgresql.prepareThreshold: 0}
+  # PgBouncer before 1.21 cannot keep prepared statements, and losing them is part of this arm's cost.
   gateway: {topology: topologies/one-clone-gateway.yml}
