@@ -7,3 +7,6 @@ SECRET = (
     r"|(?:api|access|private|license|fastopen|rss)[_.-]?key"
 )
 SECRET_NAME = re.compile(SECRET, re.IGNORECASE)
+# Reports spare httpd's ServerTokens. An application's own properties get no such exception.
+WITHHELD = rf"{SECRET}|token|api.?key"
+WITHHELD_NAME = re.compile(WITHHELD, re.IGNORECASE)

@@ -6,7 +6,7 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping
 
-from ..secret_names import SECRET
+from ..secret_names import WITHHELD
 
 # An argument, and the file or variable that it comes from.
 Argument = tuple[str, str]
@@ -16,7 +16,7 @@ _SWITCH_WORDS = {**dict.fromkeys(("true", "on", "yes"), True), **dict.fromkeys((
 _TAKES_OFF_AS_A_WORD = ("XX:NativeMemoryTracking", "Xshare")
 _SWITCHES = ("Xnoclassgc", "Xnoasyncgc", "Xlp", "Xcompressedrefs", "Xdisableexplicitgc", "Xquickstart", "Xrs", "Xint")
 _SIZE = re.compile(r"(\d+)([kmgt]?)", re.IGNORECASE)
-_SECRET = re.compile(rf"{SECRET}|://[^/\s]*:[^/\s]*@")
+_SECRET = re.compile(rf"{WITHHELD}|://[^/\s]*:[^/\s]*@")
 
 
 def parse(argument: str) -> tuple[str, str] | None:

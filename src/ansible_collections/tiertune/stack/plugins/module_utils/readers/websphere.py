@@ -12,7 +12,7 @@ from ..products.websphere import cell, config, documents, profiles, wsadmin
 from ..products.websphere.cell import Cell
 from ..products.websphere.documents import ATTRIBUTES, PROPERTIES, WEB_SERVER_TYPES, Item
 from ..products.websphere.profiles import Server
-from ..secret_names import SECRET_NAME
+from ..secret_names import WITHHELD_NAME
 
 _GENERATED = "what WebSphere generates plugin-cfg.xml from; the plugin layer reads the file itself"
 
@@ -65,7 +65,7 @@ class _ServerReader:
     def setting(self, type_name: str, attribute: str) -> Observation:
         if type_name not in ATTRIBUTES:
             return {"status": "unsupported", "detail": f"tiertune reads no objects of the type {type_name}"}
-        if SECRET_NAME.search(attribute):
+        if WITHHELD_NAME.search(attribute):
             return _unreadable("tiertune neither reads nor sets secrets")
         known = self.cell.schemas.get(type_name, [attribute])
         if attribute not in known:

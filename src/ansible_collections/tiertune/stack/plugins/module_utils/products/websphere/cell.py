@@ -7,7 +7,7 @@ from typing import Any
 
 from ...host import Host
 from ...model import HostError, Observation
-from ...secret_names import SECRET_NAME
+from ...secret_names import WITHHELD_NAME
 from . import config, documents, scripts, wsadmin
 from .documents import ATTRIBUTES, JVM, PROPERTIES, Item
 from .profiles import Profile, Server
@@ -132,7 +132,7 @@ def _request(host: Host, profile: Profile, names: dict[str, list[str]], jvm_keys
 
 
 def _harmless(names: list[str]) -> list[str]:
-    return [name for name in names if not SECRET_NAME.search(name)]
+    return [name for name in names if not WITHHELD_NAME.search(name)]
 
 
 def _bean_fragment(item: Item) -> str:

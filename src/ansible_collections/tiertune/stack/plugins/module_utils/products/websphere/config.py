@@ -12,7 +12,7 @@ from typing import Any
 from ... import files
 from ...host import Host
 from ...model import HostError
-from ...secret_names import SECRET_NAME
+from ...secret_names import WITHHELD_NAME
 from . import documents, profiles
 from .documents import Item
 from .profiles import Server
@@ -109,7 +109,7 @@ def _unchanged(host: Host, server: Server) -> Loaded:
     loaded: Loaded = {}
     for item in config.items.values():
         values = {**item.attributes, **{f"-D{name}": value for name, value in item.properties.items()}}
-        kept = {name: value for name, value in values.items() if not SECRET_NAME.search(name)}
+        kept = {name: value for name, value in values.items() if not WITHHELD_NAME.search(name)}
         loaded.setdefault(os.path.basename(item.document), {})[item.label] = kept
     for name in list(loaded):
         for document in filter(host.exists, (path(server, f"{scope}/{name}") for scope in config.scopes)):

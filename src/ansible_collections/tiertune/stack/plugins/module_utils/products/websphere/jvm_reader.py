@@ -7,7 +7,7 @@ from ...host import Host
 from ...java import options
 from ...java.observe import observe
 from ...model import HostError, Instance, Observation
-from ...secret_names import SECRET_NAME
+from ...secret_names import WITHHELD_NAME
 from . import cell, config, jvm, profiles, wsadmin
 from .documents import JVM
 from .profiles import Server
@@ -43,7 +43,7 @@ def _read(host: Host, server: Server, keys: list[str], everything: bool) -> Inst
     settings, info = observe(host, server.pid if linux else None, stored, keys, everything, java_program(host, server))
     answer = cell.read(host, server.profile, "jvm", keys, everything)
     fields = {name: value for (where, name), value in answer.values.items() if where == item.config_id and value}
-    secret = {name: value for name, value in item.properties.items() if SECRET_NAME.search(name)}
+    secret = {name: value for name, value in item.properties.items() if WITHHELD_NAME.search(name)}
     master = options.in_force(spelt(fields, {**secret, **answer.properties.get(item.config_id, {})}))
     node = options.in_force(stored)
     refusal = answer.error or next((why for (where, _), why in answer.refusals.items() if where == item.config_id), "")
