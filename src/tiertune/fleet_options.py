@@ -79,10 +79,14 @@ def inventories(arguments: argparse.Namespace) -> list[str]:
     return [str(path)]
 
 
-def ansible_arguments(arguments: argparse.Namespace) -> list[str]:
+def screen_baseline(arguments: argparse.Namespace) -> None:
+    """Refuses a -b file that is too large, too deep or not YAML, without waiting for Ansible to start."""
     named = arguments.baseline or ""
     if named.endswith((".yml", ".yaml")) and arguments.command != "rollback" and os.path.isfile(named):
-        yamlsource.load(named)  # so that a file that is no use is refused before Ansible starts
+        yamlsource.load(named)
+
+
+def ansible_arguments(arguments: argparse.Namespace) -> list[str]:
     words = [f"--inventory={source}" for source in inventories(arguments)]
     for flags, takes_value in _ANSIBLE_OPTIONS:
         given = getattr(arguments, flags[-1][2:].replace("-", "_"))
@@ -102,6 +106,7 @@ def run_playbook(
     given = {"baseline": arguments.baseline, "timeout": arguments.timeout, **variables}
     prefixed = {f"tiertune_{name}": value for name, value in given.items() if value not in (None, False, [])}
     try:
+        screen_baseline(arguments)
         words = ansible_arguments(arguments) + (["--check"] if check_mode else [])
     except TiertuneError as error:
         return result.failed(arguments.command, str(error))

@@ -19,6 +19,7 @@ from tiertune import fleet_options, playbooks
 
 
 def load_fleet(arguments: argparse.Namespace) -> fleet.Fleet:
+    fleet_options.screen_baseline(arguments)
     with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
         answer = Path(folder, "hosts.pickle")
         command = [sys.executable, "-m", "tiertune.inventory_reader", str(answer)]
