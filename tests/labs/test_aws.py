@@ -97,6 +97,11 @@ def test_apply_then_an_empty_plan_then_destroy(ec2, tmp_path):
     assert {name: given["tiertune_address"] for name, given in lab.hosts().items()} == {
         name: instances[name]["PrivateIpAddress"] for name in ("web1", "app1", "app2", "gw1", "db1")
     }
+    assert {name: given["ansible_host"] for name, given in lab.hosts().items()} == {
+        name: instance["PublicIpAddress"] for name, instance in instances.items()
+    }
+    assert {given["ansible_python_interpreter"] for given in lab.hosts().values()} == {"auto_silent"}
+    assert [group["GroupName"].rpartition("-")[2] for group in instances["db1"]["SecurityGroups"]] == ["db"]
     assert {tags(instance)["owner"] for instance in instances.values()} == {"performance"}
     assert [len(instances[name]["BlockDeviceMappings"]) for name in ("app1", "db1")] == [1, 2]
     assert {volume["Encrypted"] for volume in ec2.describe_volumes()["Volumes"]} == {True}

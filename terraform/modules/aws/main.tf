@@ -46,7 +46,7 @@ resource "aws_instance" "this" {
   instance_type               = local.instance_types[each.key]
   key_name                    = aws_key_pair.this.key_name
   subnet_id                   = local.subnet.id
-  associate_public_ip_address = var.public
+  associate_public_ip_address = var.subnet_id == null ? null : var.public # our own subnet gives one
   vpc_security_group_ids      = [aws_security_group.this[each.value.pool].id]
   user_data                   = contains(each.value.groups, "db") ? file("${path.module}/mount-logs.sh") : null
   tags                        = merge(local.tags, { Name = "${var.name}-${each.key}" })
@@ -92,6 +92,7 @@ module "inventory" {
   topology      = var.topology
   hosts         = local.hosts
   ssh           = var.ssh
+  python        = var.ami == null ? "/usr/bin/python3" : "auto_silent" # SUSE 15 has 3.6 under that name
   platform_vars = { tiertune_package_source = "host" }
 
   endpoints = {

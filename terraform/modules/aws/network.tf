@@ -36,6 +36,8 @@ resource "aws_subnet" "this" {
   availability_zone = try(sort(setintersection(values(data.aws_ec2_instance_type_offerings.this)[*].locations...))[0], null)
   tags              = local.tags
 
+  map_public_ip_on_launch = true
+
   lifecycle {
     ignore_changes = [availability_zone]
   }

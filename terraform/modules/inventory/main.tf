@@ -13,7 +13,7 @@ locals {
         ansible_ssh_common_args      = "-o IdentitiesOnly=yes -o StrictHostKeyChecking=accept-new -o LogLevel=ERROR ${var.ssh.arguments}"
         ansible_pipelining           = true
         ansible_become               = true
-        ansible_python_interpreter   = "/usr/bin/python3"
+        ansible_python_interpreter   = var.python
         tiertune_address             = var.endpoints[name].address
         tiertune_published           = var.endpoints[name].published
         tiertune_cpus                = host.cpus

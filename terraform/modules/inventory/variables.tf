@@ -30,6 +30,12 @@ variable "ssh" {
   type        = object({ user = string, private_key_file = string, arguments = string })
 }
 
+variable "python" {
+  description = "The hosts' Python, or auto_silent to have Ansible look for one."
+  type        = string
+  default     = "/usr/bin/python3"
+}
+
 variable "platform_vars" {
   description = "Ansible variables for all hosts that follow from where they run."
   type        = any
