@@ -17,7 +17,7 @@ db2_version: "11.5"
 db2_path: /opt/ibm/db2/V{{ db2_version }}
 db2_product: SERVER
 db2_install_arguments: []
-db2_packages: "{{ _db2_packages[ansible_facts.os_family] }}"
+db2_packages: null
 db2_instance_home: /home/{{ db2_instance }}
 db2_instance_group: db2iadm1
 db2_fenced_user: db2fenc1

@@ -24,7 +24,7 @@
     name: tiertune.stack._common
     tasks_from: packages
   vars:
-    _common_packages: "{{ db2_packages }}"
+    _common_packages: "{{ _db2_packages[ansible_facts.os_family] if db2_packages is none else db2_packages }}"
 
 - name: Install from the media
   when: not ansible_check_mode

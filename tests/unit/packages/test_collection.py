@@ -40,3 +40,8 @@ def test_a_readme_gives_defaults_and_nested_options():
     assert "| `httpd_port` | int | `80` |" in page
     assert "| `httpd_balancers` | list of dict | derived |" in page
     assert "| `httpd_balancers[].members[].port` | int | required |" in page
+
+
+def test_no_default_needs_facts():
+    """Ansible checks a role's arguments before the role can gather any."""
+    assert [path for path in COLLECTION.glob("roles/*/defaults/*.yml") if "ansible_facts" in path.read_text()] == []
