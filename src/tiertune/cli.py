@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import importlib
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -84,10 +85,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     _make_streams_block()
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = build_parser(words[:1]).parse_args(words)
+    # A CI job is cancelled with SIGTERM, which must tidy up as Ctrl-C does.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return int(arguments.run(arguments))
     except TiertuneError as error:
         print(f"tiertune: {error}", file=sys.stderr)
     except KeyboardInterrupt:
         print("tiertune: interrupted", file=sys.stderr)
+    finally:
+        signal.signal(signal.SIGTERM, previous)
     return 1

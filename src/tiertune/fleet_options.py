@@ -104,7 +104,7 @@ def run_playbook(
 ) -> result.Result:
     """Always gives a result, so that a report is written whatever the outcome. Only `others` are named in full."""
     given = {"baseline": arguments.baseline, "timeout": arguments.timeout, **variables}
-    prefixed = {f"tiertune_{name}": value for name, value in given.items() if value not in (None, False, [])}
+    prefixed = {f"tiertune_{name}": value for name, value in given.items() if _was_given(value)}
     try:
         screen_baseline(arguments)
         words = ansible_arguments(arguments) + (["--check"] if check_mode else [])
@@ -116,3 +116,8 @@ def run_playbook(
         words.insert(0, f"--extra-vars={json.dumps(withheld)}")
     outcome = playbooks.run(playbook, words, {**(others or {}), **prefixed}, arguments.verbose)
     return outcome or result.failed(arguments.command, "no host was read: Ansible stopped early, or matched no host")
+
+
+def _was_given(value: object) -> bool:
+    """A 0 was: it must win over the inventory's figure."""
+    return value is not None and value is not False and value != []

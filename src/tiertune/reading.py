@@ -26,9 +26,7 @@ def add_tolerance(parser: argparse.ArgumentParser) -> None:
 
 
 def variables(arguments: argparse.Namespace) -> dict[str, Any]:
-    most = getattr(arguments, "max_unreachable", None)
-    # As text, since a 0 would pass for an option that was not given, and leave the inventory's figure in force.
-    return {"collector": arguments.collector, "max_unreachable": None if most is None else str(most)}
+    return {"collector": arguments.collector, "max_unreachable": getattr(arguments, "max_unreachable", None)}
 
 
 def limit(arguments: argparse.Namespace) -> str | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import signal
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
@@ -75,14 +74,11 @@ def borrowed(
     stack.require_test_system()
     if reset and not Path(reset).is_file():
         raise TiertuneError(f"there is no file of reset tasks at {reset}")
-    # A CI job is cancelled with SIGTERM, which must put the stack back as Ctrl-C does.
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="tiertune-") as folder:
         runner = Trials(stack, change, str(Path(reset).absolute()) if reset else "", Path(folder), cold=new)
         try:
             yield runner
         finally:
-            signal.signal(signal.SIGTERM, previous)
             if put_back and not new:
                 stage(f"Put the stack back (rollback of {change})")
                 stack.roll_back(change, revive=runner.shaken)
