@@ -1,5 +1,8 @@
 import pytest
 
+from ansible_collections.tiertune.stack.plugins.module_utils.host import Host
+from ansible_collections.tiertune.stack.plugins.module_utils.model import HostError
+
 SOMAXCONN = "all: {sysctl: {net.core.somaxconn: 4096}}"
 
 
@@ -100,3 +103,14 @@ def test_an_empty_value_in_tuned_is_not_one_that_it_works_out(linux, text, store
     linux.put("/etc/tuned/site/tuned.conf", f"[sysctl]\nnet.core.somaxconn={text}")
     row = linux.row(SOMAXCONN)
     assert (row["stored"], row["state"]) == (stored, state)
+
+
+def test_a_file_that_we_may_not_look_for_is_not_absent(linux, monkeypatch):
+    def refused(path):
+        raise PermissionError(13, "Permission denied", path)
+
+    host = Host(root=str(linux.root))
+    assert not host.exists("/etc/nothing")
+    with monkeypatch.context() as patch, pytest.raises(HostError, match="cannot look for /etc/x: Permission denied"):
+        patch.setattr("os.stat", refused)
+        host.exists("/etc/x")

@@ -1,5 +1,7 @@
 """Putting a host back when something else has gone wrong as well."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from ansible_collections.tiertune.stack.plugins.module_utils.writers.kernel import KernelWriter
@@ -10,6 +12,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Opti
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import runs, verdict
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.operations import Operator
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.progress import Progress
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.steps import Change, Step
 
 BACKLOG = "all: {sysctl: {net.core.somaxconn: 4096}}"
 OURS = "/etc/sysctl.d/zz-tiertune.conf"
@@ -50,6 +53,31 @@ def test_a_run_that_cannot_begin_leaves_no_lock(linux):
             operator(linux).begin(reading=False)
 
 
+@pytest.mark.parametrize("name", ["drained.json", "journal/000001.json"])
+@pytest.mark.parametrize("text", ["", "{", "[]", "null", "{}"])
+def test_a_damaged_record_is_named(linux, name, text):
+    linux.put(f"/var/lib/tiertune/{name}", text)
+    with pytest.raises(TiertuneError, match=f"/var/lib/tiertune/{name} is damaged"):
+        linux.plan(BACKLOG)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "halts"),
+    [
+        ("256m", {"running": "512m"}, None),
+        ("256m", {"running": "256m"}, "runs with Xmx = 256m"),
+        ("256m", {"running_error": "no answer"}, "cannot read Xmx of jvm back: no answer"),
+        (None, {"running_error": "changed since", "stale": True}, "cannot read Xmx of jvm back"),
+        (None, {"running_error": "never shown"}, None),
+    ],
+)
+def test_a_restart_is_proved_by_reading_back(before, after, halts):
+    reading = {"layers": {"jvm": {"one": {"settings": {"Xmx": after}}}}}
+    step = Step("app", [Change("jvm", "one", "Xmx", "set", "256m", before, "512m", "restart", None)])
+    with pytest.raises(TiertuneError, match=halts) if halts else nullcontext():
+        Operator(lambda _: reading, {"options": {}}, {}, Options()).verify(step)
+
+
 @pytest.mark.parametrize("undo", [lambda linux: linux.rollback(), lambda linux: linux.apply(BACKLOG)])
 def test_a_key_that_zeroes_its_twin_is_undone_through_that_twin(linux, undo):
     linux.put("/proc/sys/vm/dirty_bytes", "0")
@@ -72,7 +100,7 @@ def test_a_rollback_that_cannot_read_what_it_changed_is_an_error(linux, monkeypa
 def test_a_rollback_goes_ahead_when_only_a_drained_clone_is_left(linux):
     linux.apply(BACKLOG, change="CHG1")
     linux.rollback()
-    linux.put("/var/lib/tiertune/drained.json", '[["liberty", "clone1"]]')
+    linux.put("/var/lib/tiertune/drained.json", '{"format": 1, "services": [["liberty", "clone1"]]}')
     assert linux.plan(None, "rollback")[0].change == "CHG1"
 
 

@@ -11,6 +11,10 @@ def test_readers_withhold_an_applications_secret_property(name):
     assert WITHHELD_NAME.search(name)
 
 
+def test_reports_spare_only_httpds_own_server_tokens():
+    assert masking.masked("DserverTokens", "abc") == masking.MASK
+
+
 def test_harmless_names_are_shown():
     assert not options.looks_secret("Dfile.encoding", "UTF-8")
     assert masking.masked("ServerTokens", "Prod") == "Prod"

@@ -13,6 +13,7 @@ from ansible_collections.tiertune.stack.plugins.module_utils.products.liberty im
 )
 from ansible_collections.tiertune.stack.plugins.plugin_utils import datasources
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.targets import settable
 
 THREADS = "executor.maxThreads"
 LATE = "configDropins/overrides/late.xml"
@@ -45,13 +46,20 @@ def threads(value):
         ({LATE: threads("${n}"), "variables/n": "7\n"}, "7"),
         ({LATE: threads("abc")}, '"abc"'),
         ({LATE: threads("${missing}")}, '"${missing}"'),
-        ({LATE: xml('<include location="https://config.example/a.xml"/>')}, None),
     ],
 )  # fmt: skip
 def test_stored_follows_libertys_merging(liberty, files, stored):
     for name, text in files.items():
         liberty.put(name, text)
     assert liberty.seen("liberty", THREADS)["stored"] == stored
+
+
+def test_an_include_that_we_cannot_fetch_makes_stored_unknown_until_we_set_it(liberty):
+    liberty.put(LATE, xml('<include location="https://config.example/a.xml"/>'))
+    seen = liberty.seen("liberty", THREADS)
+    assert "stored" not in seen
+    assert "includes a URL" in seen["stored_error"]
+    assert settable(seen)
 
 
 def test_pools_go_by_their_data_source(liberty):

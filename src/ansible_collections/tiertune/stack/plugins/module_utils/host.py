@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import glob
+import json
 import os
 import pwd
 import shutil
@@ -67,6 +68,17 @@ class Host:
         self._memo.clear()
 
     def exists(self, path: str) -> bool:
+        """A refusal is an error: what we may not see is not known to be absent."""
+        try:
+            os.stat(self.real(path))
+        except PermissionError as error:
+            raise HostError(f"cannot look for {path}: {error.strerror}") from error
+        except (OSError, ValueError):
+            return False
+        return True
+
+    def visible(self, path: str) -> bool:
+        """For a guess that nothing is reported from, such as a usual place to be installed in."""
         return os.path.exists(self.real(path))
 
     def read(self, path: str) -> str | None:
@@ -78,6 +90,17 @@ class Host:
             return None
         except OSError as error:
             raise HostError(f"cannot read {path}: {error.strerror}") from error
+
+    def read_record(self, path: str) -> dict[str, Any] | None:
+        """One of our own JSON files, or None if there is no such file."""
+        text = self.read(path)
+        try:
+            record = None if text is None else json.loads(text)
+        except ValueError as error:
+            raise HostError(f"{path} is damaged ({error}); mend or remove it") from error
+        if text is not None and not (isinstance(record, dict) and "format" in record):
+            raise HostError(f"{path} is damaged (it names no format); mend or remove it")
+        return record
 
     def names(self, folder: str) -> list[str]:
         """A folder's entries, sorted; none if it does not exist. Unlike glob, it reports a refusal."""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from . import files
+from . import files, notes
 from .host import Host
 from .model import HostError
 
@@ -25,10 +25,7 @@ def entries(host: Host) -> list[Entry]:
     for name in host.names(_folder(host)):
         if re.fullmatch(r"\d+\.json", name):
             path = f"{_folder(host)}/{name}"
-            try:
-                entry = json.loads(host.read(path) or "")
-            except ValueError as error:
-                raise HostError(f"the journal entry {path} is damaged: {error}") from error
+            entry = host.read_record(path) or {}
             if entry.get("format") != JOURNAL_FORMAT:
                 raise HostError(f"{path} has journal format {entry.get('format')}; this tiertune is too old for it")
             found.append(entry)
@@ -109,19 +106,16 @@ def outline(entry: Entry) -> Entry:
 
 def drained(host: Host) -> list[list[str]]:
     """Services that a run took out of their balancer and has not put back, so that the next run does."""
-    found: list[list[str]] = json.loads(host.read(f"{host.state_dir}/drained.json") or "[]")
-    return found
+    return list(notes.load(host, "drained").get("services", ()))
 
 
 def mark_drained(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
     services = [service for service in drained(host) if service != request["service"]]
     services += [request["service"]] if request["drained"] else []
-    path = f"{host.state_dir}/drained.json"
     if services:
-        os.makedirs(host.real(host.state_dir), exist_ok=True)
-        files.write(host, path, json.dumps(services).encode(), 0o644)
+        notes.save(host, "drained", services=services)
     else:
-        files.remove(host, path)
+        notes.remove(host, "drained")
     return {}
 
 

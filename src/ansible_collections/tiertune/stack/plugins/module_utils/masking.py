@@ -12,6 +12,7 @@ MASK = "********"
 _ASSIGNMENT = re.compile(rf"((?:{SECRET})[\w.-]{{0,64}}\s{{0,8}}=\s*)(?:'[^']*'|\"[^\"]*\"|[^\s;&]+)", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]{1,256}:|jdbc:oracle:\w{1,16}:[^/\s@]{1,256}/)\S{1,256}(?=@)")
 _ENCODED = re.compile(r"(\{(?:xor|aes|hash)\})[\w+/=]+")
+_NO_SECRET = re.compile(r"(httpd\.)?ServerTokens", re.IGNORECASE)
 _HARMLESS = re.compile(r"true|false|on|off|yes|no|md5|scram-sha-256", re.IGNORECASE)
 
 
@@ -21,7 +22,8 @@ def is_secret(key: str, value: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def masked(key: str, value: str) -> str:
-    return MASK if SECRET_NAME.search(key) and value and not _HARMLESS.fullmatch(value) else masked_text(value)
+    secret = SECRET_NAME.search(key) and not _NO_SECRET.fullmatch(key)
+    return MASK if secret and value and not _HARMLESS.fullmatch(value) else masked_text(value)
 
 
 def masked_text(text: str) -> str:

@@ -20,6 +20,7 @@ class Observation(TypedDict, total=False):
     source: str  # the file (or view) that the stored value comes from
     evidence: str  # how running was established, where the product could not be asked
     stored_error: str  # why stored could not be read
+    settable: bool  # with stored_error: our own file is read last, so writing it makes stored known
     running_error: str  # why running could not be read
     stale: bool  # with running_error: the files changed after the process loaded them
     status: Literal["unsupported", "skipped"]

@@ -14,10 +14,7 @@ NOTE_FORMAT = 1
 
 def load(host: Host, name: str) -> dict[str, Any]:
     """Empty if there is no such note."""
-    try:
-        note: dict[str, Any] = json.loads(host.read(_path(host, name)) or "{}")
-    except ValueError as error:
-        raise HostError(f"{_path(host, name)} is damaged; remove it") from error
+    note = host.read_record(_path(host, name)) or {}
     if note.get("format", NOTE_FORMAT) != NOTE_FORMAT:
         raise HostError(f"{_path(host, name)} was written by a newer tiertune")
     return note

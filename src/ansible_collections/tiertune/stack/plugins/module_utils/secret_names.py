@@ -3,10 +3,9 @@
 import re
 
 SECRET = (
-    r"passw|passphrase|(?<![a-z])pass(?![a-z])|pwd|secret|(?<!server)token|credential"
+    r"passw|passphrase|(?<![a-z])pass(?![a-z])|pwd|secret|token|credential"
     r"|(?:api|access|private|license|fastopen|rss)[_.-]?key"
 )
 SECRET_NAME = re.compile(SECRET, re.IGNORECASE)
-# Reports spare httpd's ServerTokens. An application's own properties get no such exception.
-WITHHELD = rf"{SECRET}|token|api.?key"
+WITHHELD = rf"{SECRET}|api.?key"
 WITHHELD_NAME = re.compile(WITHHELD, re.IGNORECASE)

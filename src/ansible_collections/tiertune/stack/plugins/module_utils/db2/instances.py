@@ -68,7 +68,7 @@ def _discover(host: Host) -> list[Db2Instance]:
 def _registered(host: Host) -> dict[str, str]:
     """The server instances in the global registry, which every copy's db2greg lists in full."""
     tools = [path for pattern in _REGISTRY_TOOLS for path in host.glob(pattern)]
-    if host.exists(_INSTALL_LINK):
+    if host.visible(_INSTALL_LINK):
         copy = os.path.dirname(os.path.dirname(os.path.realpath(host.real(_INSTALL_LINK))))
         tools += host.glob(f"{copy[len(host.root) :]}/bin/db2greg")
     if not tools:

@@ -18,7 +18,7 @@ _CONSTRAINING = re.compile(r"Xm[snx]|Xmn[sx]|Xmo[sx]?|XX:Use\w+GC|XX:Unlock\w+")
 
 def describe(host: Host, java: str | None) -> dict[str, Any]:
     """`vm` (hotspot or openj9) and `java` (the feature release) of a java program; None where unknown."""
-    if not java or not host.exists(java):
+    if not java or not host.visible(java):
         return {"vm": None, "java": None}
     home = os.path.dirname(os.path.dirname(os.path.realpath(host.real(java))[len(host.root) :]))
     release = host.read(f"{home}/release") or host.read(f"{os.path.dirname(home)}/release") or ""

@@ -39,7 +39,7 @@ def _observe(host: Host, key: str) -> Observation:
         seen["running"] = running(host, key)
     except HostError as error:
         seen["running_error"] = str(error)
-    if not host.exists(f"/sys/{key}"):
+    if "running_error" not in seen and not host.exists(f"/sys/{key}"):
         seen.update({"status": "unsupported", "detail": f"this kernel has no /sys/{key}"})
     elif facts.in_container(host):
         seen.update({"status": "skipped", "detail": "machine-wide, and this host is a container"})

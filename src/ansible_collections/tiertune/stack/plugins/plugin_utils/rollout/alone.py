@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...module_utils.masking import masked
+from ...module_utils.model import Observation
 from .. import catalogue
 from ..catalogue import TIERS
 from ..compare import Comparison, compare
@@ -18,7 +19,7 @@ from ..options import Options
 from . import document
 from .applying import plan_host
 from .steps import HostPlanner, Plan, Step
-from .targets import host_work
+from .targets import host_work, settable
 
 
 class Job:
@@ -51,7 +52,7 @@ class Job:
         unusable = [
             f"{row.layer}.{row.key}: {row.seen.get('stored_error') or row.seen.get('detail') or row.state}"
             for row in comparison.rows
-            if row.state == "unsupported" or "stored_error" in row.seen
+            if row.state == "unsupported" or not settable(row.seen)
         ]
         problems = [
             *comparison.errors,
@@ -70,13 +71,18 @@ class Job:
     def missed(self, reading: Reading) -> list[str]:
         """Settings that reading back shows did not take."""
         return [
-            masked(
-                row.key,
-                f"{row.layer}.{row.key} is stored as {row.seen.get('stored')} and runs as {row.seen.get('running')}",
-            )
+            masked(row.key, f"{row.layer}.{row.key} {_as_read(row.seen)}")
             for row in self._compared(reading).rows
             if row.state in ("drift", "not_persistent")
+            or (row.state == "unreadable" and not row.wanted.met_by(row.seen.get("stored")))
         ]
 
     def _compared(self, reading: Reading) -> Comparison:
         return compare(self.fleet, {self.host: Visit(reading)})
+
+
+def _as_read(seen: Observation) -> str:
+    if "stored_error" in seen:
+        return f"cannot be read back: {seen['stored_error']}"
+    running = "" if "running_error" in seen else f" and runs as {seen.get('running')}"
+    return f"is stored as {seen.get('stored')}{running}"

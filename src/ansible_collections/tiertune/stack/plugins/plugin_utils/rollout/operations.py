@@ -63,8 +63,13 @@ class Operator:
     def verify(self, step: Step) -> None:
         """After a restart, the process must be running the values that it was restarted for."""
         for change, setting, seen in self._read_back(step):
-            checkable = change.action == "set" and change.needs != "reboot" and "running_error" not in seen
-            if checkable and not same(setting, seen.get("running"), change.to):
+            if change.action != "set" or change.needs == "reboot":
+                continue
+            if "running_error" in seen:
+                # One that this host never shows is left to the final reading, or no rollout could pass its canary.
+                if change.running is not None or seen.get("stale"):
+                    raise TiertuneError(f"cannot read {change.key} of {step} back: {seen['running_error']}")
+            elif not same(setting, seen.get("running"), change.to):
                 running, to = (masked(change.key, str(text)) for text in (seen.get("running"), change.to))
                 source = f" (stored in {seen['source']})" if seen.get("source") else ""
                 raise TiertuneError(f"{step} runs with {change.key} = {running}{source}, not {to}")

@@ -65,6 +65,16 @@ def each_element(instance: Instance, layer: str, name: str) -> Iterator[tuple[st
         yield key, *observed(instance, layer, key)
 
 
+def settable(seen: Observation) -> bool:
+    return "stored_error" not in seen or bool(seen.get("settable"))
+
+
+def stopped(reading: Reading, row: Row) -> bool:
+    """Whether the service that the row belongs to is known not to be running."""
+    name = reading["layers"][row.layer][row.instance].get("service")
+    return any([one["product"], one["name"]] == name and one["pid"] is None for one in reading["services"])
+
+
 def awaits_restart(setting: Setting, seen: Observation) -> str | None:
     """What it would take to bring the stored value into force, if that is more than a reload."""
     if "status" in seen or "stored_error" in seen:
@@ -84,7 +94,7 @@ def _instance_work(reading: Reading, layer: str, name: str, rows: list[Row], in_
     target.service = instance.get("service")
     work = Work(target, instance["product"])
     for row in rows:
-        if in_scope(layer, name, row.key) and "status" not in row.seen and "stored_error" not in row.seen:
+        if in_scope(layer, name, row.key) and "status" not in row.seen and settable(row.seen):
             _add_row(work, row)
 
     named = {row.key for row in rows}

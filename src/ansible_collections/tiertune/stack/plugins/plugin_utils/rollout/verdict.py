@@ -16,7 +16,7 @@ from ..result import Result
 from . import document, runs, undoing
 from .applying import plan_apply, rows_in_scope
 from .steps import Change, Plan
-from .targets import observed
+from .targets import observed, stopped
 
 # These say that the baseline needs tidying, not that applying it would do harm.
 _HARMLESS = ("selector-unmatched", "waiver-expired")
@@ -42,7 +42,7 @@ def before(command: str, fleet: Fleet, visits: Mapping[str, Visit], options: Opt
             raise TiertuneError(f"--only {','.join(idle)} matches no setting of the baseline on these hosts")
         if not options.rolling and not plan.steps:
             # Provisioning that was interrupted between tuning and starting.
-            comparison.rows = [row for row in comparison.rows if not _written_while_stopped(row)]
+            comparison.rows = [row for row in comparison.rows if not _written_while_stopped(row, visits)]
     outcome = _built(command, comparison, options, bool(plan.steps))
     outcome["plan"] = document.describe(plan, options)
     if plan.steps and outcome["exit_code"] == result.CLEAN:
@@ -60,7 +60,7 @@ def after(command: str, fleet: Fleet, visits: Mapping[str, Visit], options: Opti
     comparison.rows = rows_in_scope(comparison, options.only)
     if not options.rolling:
         # Provisioning tunes a product before its first start, so that it starts once.
-        comparison.rows = [row for row in comparison.rows if not _written_while_stopped(row)]
+        comparison.rows = [row for row in comparison.rows if not _written_while_stopped(row, visits)]
     return _built(command, comparison, options, True)
 
 
@@ -114,8 +114,9 @@ def _broken_meanwhile(comparison: Comparison, plan: Plan) -> list[Finding]:
     ]
 
 
-def _written_while_stopped(row: Row) -> bool:
-    return "running_error" in row.seen and row.wanted.met_by(row.seen.get("stored"))
+def _written_while_stopped(row: Row, visits: Mapping[str, Visit]) -> bool:
+    written = "running_error" in row.seen and row.wanted.met_by(row.seen.get("stored"))
+    return written and stopped(visits[row.host].reading or {}, row)
 
 
 def _built(command: str, comparison: Comparison, options: Options, had_work: bool) -> Result:

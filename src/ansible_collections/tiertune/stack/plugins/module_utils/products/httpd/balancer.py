@@ -144,7 +144,7 @@ def _notes_path(server: Server) -> str:
 
 
 def _notes(server: Server) -> dict[str, str]:
-    saved = json.loads(server.host.read(_notes_path(server)) or "{}")
+    saved = server.host.read_record(_notes_path(server)) or {}
     # A restart enables every member, so older notes say nothing.
     return dict(saved["by"]) if (saved.get("format"), saved.get("pid")) == (NOTES_FORMAT, server.launch.pid) else {}
 

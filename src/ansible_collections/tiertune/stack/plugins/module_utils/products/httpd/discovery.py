@@ -139,14 +139,14 @@ def _installed(host: Host) -> Iterator[Launch]:
         if re.fullmatch(r"/etc/apache2(-[^/]+)?/apache2.conf", config)
     ]
     # Until its first start, SUSE's server has only the modules that httpd.conf loads without SYSCONFIG.
-    generated = host.exists("/etc/apache2/sysconfig.d/loadmodule.conf")
+    generated = host.visible("/etc/apache2/sysconfig.d/loadmodule.conf")
     candidates: list[tuple[str, str, str, tuple[str, ...]]] = [
         *debian,
         *((binary, "/etc/httpd/conf/httpd.conf", "httpd", ()) for binary in ("/usr/sbin/httpd", "/usr/sbin/apache2")),
         *(
             (f"/usr/sbin/httpd-{mpm}", _SUSE_CONFIG, "apache2", _SUSE_ARGUMENTS if generated else ())
             for mpm in ("prefork", "worker", "event")
-            if host.exists(_SUSE_CONFIG) and _suse_mpm(host) in ("", mpm)
+            if host.visible(_SUSE_CONFIG) and _suse_mpm(host) in ("", mpm)
         ),
         *(
             (f"{root}/bin/httpd", f"{root}/conf/httpd.conf", "ihs", ())
@@ -155,7 +155,7 @@ def _installed(host: Host) -> Iterator[Launch]:
         ),
     ]
     for binary, config, unit, arguments in candidates:
-        if host.exists(binary) and host.exists(config):
+        if host.visible(binary) and host.exists(config):
             launch = _launch(host, binary, ["-f", config, *arguments])
             launch.unit = f"{unit}.service" if systemd.unit_file(host, f"{unit}.service") else None
             yield launch
@@ -178,7 +178,7 @@ def _launch(host: Host, binary: str, arguments: list[str]) -> Launch:
     root = os.path.normpath(given.get("-d") or _compiled_root(host, binary, given.get("-f", "")))
     usual = [f"{root}/{name}" for name in ("conf/httpd.conf", "apache2.conf", "httpd.conf")]
     config = os.path.normpath(os.path.join(root, given.get("-f") or next(filter(host.exists, usual), usual[0])))
-    owner = processes.user_name(os.stat(host.real(binary)).st_uid) if host.exists(binary) else None
+    owner = processes.user_name(os.stat(host.real(binary)).st_uid) if host.visible(binary) else None
     kept = [pair for pair in switches if pair[0] in ("-D", "-C", "-c")]
     return Launch(_name(config), binary, root, config, kept, user=owner)
 

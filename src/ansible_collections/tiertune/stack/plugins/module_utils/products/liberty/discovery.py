@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections import Counter
@@ -50,7 +49,7 @@ def _discover(host: Host) -> list[Server]:
         add(server)
     installs = [*host.listed("liberty_installs"), *(path for usual in _USUAL for path in host.glob(usual))]
     homes = [(server.install, server.user_dir) for server in found.values()]
-    homes += [(path, _user_dir(host, path, {})) for path in installs if host.exists(f"{path}/bin/server")]
+    homes += [(path, _user_dir(host, path, {})) for path in installs if host.visible(f"{path}/bin/server")]
     for install, user_dir in dict.fromkeys(homes):
         for name in _names_in(host, user_dir):
             add(_server(host, name, install, {"WLP_USER_DIR": (user_dir, "its folder")}))
@@ -70,7 +69,7 @@ def _server(host: Host, name: str, install: str, inherited: Environment) -> Serv
     readable = launch.environment(server, lambda path: _if_permitted(host, path))
     server.output_root, server.log_dir = (readable.get(key, ("",))[0] for key in ("WLP_OUTPUT_DIR", "LOG_DIR"))
     for path in (f"{server.output_dir}/workarea", server.config_dir):
-        if server.user is None and host.exists(path):
+        if server.user is None and host.visible(path):
             server.user = processes.user_name(os.stat(host.real(path)).st_uid)
     return server
 
@@ -131,7 +130,7 @@ def _is_its_own(host: Host, unit: str, name: str) -> bool:
 
 def _recorded(host: Host) -> Iterator[Server]:
     for path in host.glob(f"{record_folder(host)}/*.json"):
-        record = json.loads(host.read(path) or "{}")
+        record = host.read_record(path) or {}
         if record.get("format") != RECORD_FORMAT:
             raise HostError(f"{path} has format {record.get('format')}; this tiertune is too old for it")
         inherited = {key: (value, path) for key, value in record["environment"].items()}

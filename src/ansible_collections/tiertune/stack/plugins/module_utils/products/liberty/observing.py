@@ -90,7 +90,7 @@ class Observer:
     def _stored(self, attribute: Attribute, place: Place) -> Observation:
         text, source = value_in(self.stored, attribute, place)
         if self.stored.unread and source != self.server.settings_file:
-            return {"stored": None, "detail": f"unknown, because {self.stored.unread[0]}"}
+            return {"stored_error": self.stored.unread[0], "settable": True}
         if text is not None and attribute.canonical(text) is None:
             return {"stored": f'"{text}"', "source": source, "detail": "Liberty rejects this value"}
         return {"stored": text} if text is None else {"stored": text, "source": source}

@@ -81,7 +81,7 @@ def _address(host: Host, pooler: Pooler, pid: int) -> tuple[str, str]:
 
 def _discover(host: Host) -> list[Pooler]:
     found: dict[str, Pooler] = {}
-    if host.exists(PACKAGED_CONFIG) and (host.which("pgbouncer") or systemd.unit_file(host, UNIT)):
+    if host.visible(PACKAGED_CONFIG) and (host.which("pgbouncer") or systemd.unit_file(host, UNIT)):
         unit = UNIT if systemd.present(host) and systemd.unit_file(host, UNIT) else None
         found[PACKAGED_CONFIG] = Pooler(PACKAGED_CONFIG, unit)
     for config in host.listed("pgbouncer_configs"):

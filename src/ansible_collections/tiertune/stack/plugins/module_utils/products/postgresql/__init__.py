@@ -13,8 +13,10 @@ def services(host: Host) -> list[Service]:
         service = Service("postgresql", cluster.name, "db", unit=cluster.unit, user=cluster.owner(host))
         if cluster.process:
             service.pid, service.started = cluster.process.pid, cluster.process.started
-        if host.exists(f"{cluster.data}/patroni.dynamic.json"):
+        if not host.visible(f"{cluster.data}/PG_VERSION") and cluster.process:
+            service.protected = f"{cluster.data} cannot be read, so something else may manage this cluster"
+        elif host.visible(f"{cluster.data}/patroni.dynamic.json"):
             service.protected = "Patroni manages this cluster"
-        service.info["standby"] = host.exists(f"{cluster.data}/standby.signal")
+        service.info["standby"] = host.visible(f"{cluster.data}/standby.signal")
         found.append(service)
     return found

@@ -33,7 +33,7 @@ class Cluster:
     def owner(self, host: Host) -> str | None:
         if self.process:
             return processes.owner(host, self.process.pid)
-        return processes.user_name(os.stat(host.real(self.data)).st_uid) if host.exists(self.data) else None
+        return processes.user_name(os.stat(host.real(self.data)).st_uid) if host.visible(self.data) else None
 
     def configuration(self, host: Host) -> Configuration:
         return Configuration().load(host, self.config).load(host, f"{self.data}/{AUTO_FILE}", required=False)
@@ -47,7 +47,7 @@ class Cluster:
         if live and host.exists(f"{os.path.dirname(live)}/{name}"):
             return f"{os.path.dirname(live)}/{name}"
         paths = (f"{folder.format(self.version(host))}/{name}" for folder in _PROGRAM_FOLDERS)
-        found = next(filter(host.exists, paths), None) or host.which(name)
+        found = next(filter(host.visible, paths), None) or host.which(name)
         if found is None:
             raise HostError(f"cannot find PostgreSQL's {name} program")
         return found
@@ -95,7 +95,7 @@ def _packaged(host: Host) -> Iterator[Cluster]:
             units = {data: other for data, other in units.items() if other != unit}
             units[os.path.normpath(folders[-1])] = unit
     for data, unit in units.items():
-        if host.exists(f"{data}/postgresql.conf"):
+        if host.visible(f"{data}/postgresql.conf"):
             yield _in_folder(host, data, unit if systemd.unit_file(host, unit) else None)
 
 

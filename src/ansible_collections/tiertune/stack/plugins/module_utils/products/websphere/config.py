@@ -122,10 +122,7 @@ def _unchanged(host: Host, server: Server) -> Loaded:
 def _record(host: Host, server: Server) -> Loaded:
     if not os.access(host.real(_record_path(host, server)), os.R_OK):
         return {}
-    try:
-        record = json.loads(host.read(_record_path(host, server)) or "")
-    except ValueError as error:
-        raise HostError(f"{_record_path(host, server)} is damaged; remove it: {error}") from error
+    record = host.read_record(_record_path(host, server)) or {}
     current = record.get("format") == RECORD_FORMAT and record["pid"] == server.pid
     # Start times are worked out from the uptime, so two readings differ a little.
     loaded: Loaded = record["loaded"] if current and abs(record["started"] - (server.started or 0)) < 5 else {}

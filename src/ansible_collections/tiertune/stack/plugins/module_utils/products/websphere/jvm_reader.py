@@ -26,7 +26,7 @@ def instances(host: Host, keys: list[str], everything: bool) -> dict[str, Instan
 
 def java_program(host: Host, server: Server) -> str | None:
     path = config.expand(host, server, "${JAVA_HOME}/bin/java")
-    return path if host.exists(path) else None
+    return path if host.visible(path) else None
 
 
 def _read(host: Host, server: Server, keys: list[str], everything: bool) -> Instance:
