@@ -14,6 +14,7 @@ ansible:
       forks: 10
       internal_poll_interval: 0.01
       display_skipped_hosts: false
+      display_failed_stderr: false # as outside Molecule, since the tests read a playbook's output
       callback_result_format: yaml
   env:
     TIERTUNE_HOME: ${MOLECULE_PROJECT_DIRECTORY}/.tiertune
