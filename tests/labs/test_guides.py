@@ -84,7 +84,7 @@ def test_pool_size(site, new_lab):
     shutil.copy(SHOP / "shop.sql", site)
     cli.main(["init", "starter"])
     (site / "starter/inventory.yml").replace(site / "inventory.yml")
-    (site / "baseline.yml").write_text("app: {liberty: {connectionManager.maxPoolSize: 40}}")
+    (site / "baseline.yml").write_text("app: {liberty: {connectionManager.maxPoolSize: 20}}")
     said = {}
     for line in "".join(blocks("pool-size", "sh")).splitlines():
         command = line.split()[1]

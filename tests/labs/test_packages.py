@@ -21,10 +21,12 @@ GIT_URL = f"git+{PROJECT.as_uri()}"
 COLLECTION = "ansible_collections/tiertune/stack"
 OLDEST_PYTHON, OLDEST_ANSIBLE = "3.11", "2.19.0"
 LOCAL = ("-i", "localhost,", "-c", "local", "-e", '{"tiertune_products": []}')
-# Those that need no download of ansible-test's own.
-SANITY = (
-    "action-plugin-docs compile empty-init ignores line-endings no-illegal-filenames no-smart-quotes shebang symlinks"
-)
+# In place of the script that ansible-test downloads from its own site to get pip: the tests then need only PyPI.
+GET_PIP = """
+import subprocess, sys
+subprocess.run([sys.executable, "-m", "ensurepip"], check=True)
+subprocess.run([sys.executable, "-m", "pip", "install", *(w for w in sys.argv[1:] if "--no-" not in w)], check=True)
+"""
 
 
 def run(*command, cwd, code=0, **variables):
@@ -187,9 +189,10 @@ def test_the_offline_bundle_installs_with_no_network(oldest_python, tmp_path):
 
 
 def test_sanity(dist, tmp_path):
-    programs = Path(sys.executable).parent
+    programs, home = Path(sys.executable).parent, artifacts.cache_folder("ansible-test")
+    (home / ".ansible/test/cache").mkdir(parents=True, exist_ok=True)
+    (home / ".ansible/test/cache/get_pip_25_2.py").write_text(GET_PIP)
     with tarfile.open(dist["collection"]) as archive:
         archive.extractall(tmp_path / COLLECTION, filter="data")
-    tests = [f"--test={name}" for name in SANITY.split()]
     python = "--python={}.{}".format(*sys.version_info)
-    run(programs / "ansible-test", "sanity", "--local", python, *tests, cwd=tmp_path / COLLECTION)
+    run(programs / "ansible-test", "sanity", "--local", python, cwd=tmp_path / COLLECTION, HOME=str(home))

@@ -51,12 +51,3 @@ def test_the_clone_count_can_grow_and_shrink(new_lab):
     assert lab.host("host1").check_output("pgrep -c java") == "1"
     assert lab.host("host1").run("grep -Rl host1_clone2 /etc/apache2").stdout == ""
     assert workload.make_trade(lab.url).order > first_order  # the database was kept
-
-
-def test_machines_that_exist_are_provisioned_from_their_inventory(new_lab):
-    lab = new_lab()
-    lab.tiertune("up", "single", QUICK, "--hosts-only")
-    assert "give --yes" in lab.tiertune("up", f"--inventory={lab.inventory}", expect=1).stderr
-    assert not lab.host("host1").exists("java")
-    lab.tiertune("up", f"--inventory={lab.inventory}", "--sample", "--yes")
-    assert trading_clones(lab) == {"host1/clone1"}

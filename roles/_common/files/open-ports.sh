@@ -1,7 +1,7 @@
 #!/bin/sh
 # Each argument is a TCP port or a range. No reload, which would drop rules that others added at run time.
 set -eu
-firewall-cmd --state >/dev/null 2>&1 || exit 0
+systemctl is-active --quiet firewalld || exit 0
 for port in "$@"; do
     for when in "" --permanent; do
         if ! firewall-cmd --quiet $when --query-port="$port/tcp"; then

@@ -2,13 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import sys
-import time
-from typing import Any
-
-from ansible.plugins.callback import CallbackBase
-
 DOCUMENTATION = """
 name: stages
 type: stdout
@@ -17,6 +10,13 @@ short_description: One line for each play, and failures
 description:
   - Prints each play that has hosts, the C(progress) lines that tasks return, and any failure, on standard error.
 """
+
+import os
+import sys
+import time
+from typing import Any
+
+from ansible.plugins.callback import CallbackBase
 
 
 class CallbackModule(CallbackBase):  # type: ignore[misc]  # Ansible ships no types

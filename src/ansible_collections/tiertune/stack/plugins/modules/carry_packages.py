@@ -18,3 +18,9 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Install from the controller's apt
+  tiertune.stack.carry_packages:
+    names: [apache2]
+"""

@@ -24,3 +24,11 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Build the collector
+  tiertune.stack.collector_program:
+    account: auditor
+    path: /usr/local/sbin/tiertune-collect
+    python: /usr/bin/python3
+"""

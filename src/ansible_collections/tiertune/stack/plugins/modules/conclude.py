@@ -16,3 +16,9 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Report on the rollout
+  tiertune.stack.conclude:
+  run_once: true
+"""

@@ -34,3 +34,10 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Start an instance
+  tiertune.stack.db2:
+    do: start
+    instance: db2inst1
+"""

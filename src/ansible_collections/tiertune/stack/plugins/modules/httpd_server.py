@@ -18,3 +18,8 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Start the web server and wait for it
+  tiertune.stack.httpd_server:
+"""

@@ -34,3 +34,10 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Start two clones
+  tiertune.stack.liberty_clones:
+    step: start
+    names: [clone1, clone2]
+"""

@@ -16,3 +16,9 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Run the rules
+  tiertune.stack.lint:
+  run_once: true
+"""

@@ -17,3 +17,9 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Warm up
+  tiertune.stack.measure:
+    phase: warm
+"""

@@ -16,3 +16,9 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Join the slices' results
+  tiertune.stack.merge:
+  run_once: true
+"""

@@ -11,3 +11,9 @@ author: The tiertune maintainers (!UNKNOWN)
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Plan
+  tiertune.stack.plan:
+  run_once: true
+"""

@@ -2,12 +2,6 @@
 
 from __future__ import annotations
 
-from ansible.module_utils.basic import AnsibleModule
-
-from ..module_utils.host import Host
-from ..module_utils.model import HostError
-from ..module_utils.products.postgresql import accounts, clusters, sql
-
 DOCUMENTATION = """
 module: postgresql_accounts
 short_description: Create the users and databases of a running PostgreSQL cluster
@@ -43,6 +37,12 @@ EXAMPLES = """
     users: [{name: shop, password: "{{ shop_password }}"}]
     databases: [{name: shop, owner: shop}]
 """
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.host import Host
+from ..module_utils.model import HostError
+from ..module_utils.products.postgresql import accounts, clusters, sql
 
 
 def main() -> None:

@@ -24,3 +24,11 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Load the baselines
+  tiertune.stack.prepare:
+    command: check
+    hosts: "{{ ansible_play_batch }}"
+  run_once: true
+"""

@@ -11,3 +11,8 @@ author: The tiertune maintainers (!UNKNOWN)
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Choose the roles
+  tiertune.stack.products:
+"""

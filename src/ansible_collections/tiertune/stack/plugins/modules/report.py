@@ -16,3 +16,9 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Compare
+  tiertune.stack.report:
+  run_once: true
+"""

@@ -19,3 +19,10 @@ options:
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Stop the rollout
+  tiertune.stack.step:
+    do: halt
+    reason: the site's hook failed
+"""

@@ -12,3 +12,8 @@ author: The tiertune maintainers (!UNKNOWN)
 """
 
 EXAMPLES = ""
+
+EXAMPLES = """
+- name: Read stored and running values
+  tiertune.stack.visit:
+"""

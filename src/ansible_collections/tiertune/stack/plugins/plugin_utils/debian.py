@@ -103,7 +103,12 @@ def _stale(path: Path) -> bool:
 def _apt(scratch: Path, *words: str) -> None:
     environment = {**os.environ, "APT_CONFIG": str(scratch / "apt.conf"), "LC_ALL": "C"}
     done = subprocess.run(
-        ["apt-get", "--quiet", *words], env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True
+        ["apt-get", "--quiet", *words],
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=False,
     )
     if done.returncode:
         raise TiertuneError(f"apt-get {words[0]} failed on the controller: {done.stderr.strip()}")

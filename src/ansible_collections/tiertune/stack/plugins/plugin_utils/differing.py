@@ -156,11 +156,8 @@ def between_dates(old: Snapshot, new: Snapshot, limit: str | None, ignore: Seque
 
 def _paired(sides: Mapping[str, Mapping[str, Any]], by_name: bool) -> Iterator[tuple[str, dict[str, Any]]]:
     if not by_name and all(len(instances) == 1 for instances in sides.values()):
-        names = dict.fromkeys(name for instances in sides.values() for name in instances)
-        yield (
-            next(iter(names)) if len(names) == 1 else "*",
-            {label: next(iter(one.values())) for label, one in sides.items()},
-        )
+        first, *others = {name for instances in sides.values() for name in instances} or {"*"}
+        yield "*" if others else first, {label: only for label, one in sides.items() for only in one.values()}
         return
     for name in sorted({name for instances in sides.values() for name in instances}):
         yield name, {label: instances.get(name) for label, instances in sides.items()}

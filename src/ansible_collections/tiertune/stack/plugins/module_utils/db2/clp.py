@@ -87,7 +87,8 @@ class Shell:
         self._process.stdout.close()  # type: ignore[union-attr]
 
     def _exchange(self, line: str, what: str, timeout: float) -> Reply:
-        assert self._process.stdin and self._process.stdout
+        if not (self._process.stdin and self._process.stdout):
+            raise AssertionError("the shell was started without pipes")
         with suppress(BrokenPipeError):  # the read below reports what the shell said before it ended
             self._process.stdin.write(f"{line}\nprintf '\\n{self._mark} %s\\n' $?\n".encode())
         received, deadline = b"", time.monotonic() + timeout

@@ -11,8 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
-from defusedxml import DefusedXmlException, ElementTree
-
 from ..errors import Origin, TiertuneError
 from ..textfile import MEGABYTE, read_text
 from ..yamlsource import MAX_DEPTH
@@ -82,6 +80,8 @@ class Source:
     def _root(self) -> Element | None:
         if not _XML_START.match(self.text):
             return None
+        from defusedxml import DefusedXmlException, ElementTree  # the collection must load on ansible-core alone
+
         text = self.text.lstrip()
         depth, root = 0, None
         try:
@@ -93,7 +93,7 @@ class Source:
             raise TiertuneError("declares XML entities, which are not read", self.origin()) from error
         except ParseError as error:
             line = error.position[0] + self.text.count("\n", 0, len(self.text) - len(text))
-            raise TiertuneError(f"is not well-formed XML: {str(error).split(':')[0]}", self.origin(line)) from error
+            raise TiertuneError(f"is not well-formed XML: {str(error).partition(':')[0]}", self.origin(line)) from error
         return root
 
     def include(self, pattern: str, line: int | None = None, optional: bool = False) -> list[Source]:
