@@ -26,7 +26,7 @@ def base_image():
     folder = cache_folder("vm-1")
     with locked(folder / "image"):
         if not (folder / "root.ext4").exists():
-            programs.require({**image.BUILD_TOOLS, "mkfs.ext4": "e2fsprogs"}, "building the virtual machine")
+            programs.require({**image.build_tools(), "mkfs.ext4": "e2fsprogs"}, "building the virtual machine")
             with tempfile.TemporaryDirectory() as scratch:
                 root = Path(scratch, "root")
                 options = ("--variant=minbase", f"--keyring={debian.KEYRING}", f"--include={PACKAGES}")

@@ -67,7 +67,7 @@ def _engine() -> Iterator[Line]:
         state = LATER if engines.Engine(engines.PRIVATE_HOST).silence() else OK
         yield Line(state, "Docker engine", f"a private one, at {engines.PRIVATE_HOST}")
         yield _packages("dockerd", engines.PACKAGES)
-        yield _packages("image builder", image.BUILD_TOOLS)
+        yield _packages("image builder", image.build_tools())
         yield _memory(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
     else:
         yield Line(LACKING, "Docker engine", f"start Docker, or set DOCKER_HOST: {silence}")

@@ -15,7 +15,6 @@ from tiertune.lab.engine import Engine
 
 RECIPE = TERRAFORM / "modules/docker/image"
 RELEASE = "bookworm"
-BUILD_TOOLS = {"mmdebstrap": "mmdebstrap", str(debian.KEYRING): "debian-archive-keyring"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def ensure(engine: Engine) -> Image:
             except TiertuneError as error:
                 if not programs.find("apt-get"):
                     raise
-                programs.stage(f"That failed: {str(error).splitlines()[-1]}")
+                programs.stage(f"Go on without a registry: {str(error).splitlines()[-1]}")
         engine.run("import", root_archive(), bootstrapped.tag)
         return bootstrapped
 
@@ -65,10 +64,16 @@ def _built_on(engine: Engine, base: str) -> Image:
     return Image(tag, isolated=False)
 
 
+def build_tools() -> dict[str, str]:
+    """An ordinary user's mmdebstrap works in a user namespace."""
+    tools = {"mmdebstrap": "mmdebstrap", str(debian.KEYRING): "debian-archive-keyring"}
+    return tools if os.geteuid() == 0 else {**tools, "newuidmap": "uidmap"}
+
+
 def root_archive() -> Path:
     archive = cache_folder("images") / f"{_recipe_digest()}.tar"
     if not archive.exists():
-        programs.require(BUILD_TOOLS, "building the host image")
+        programs.require(build_tools(), "building the host image with no registry")
         programs.stage("Build the host image from Debian's packages (once; a minute or two)")
         partial = archive.with_suffix(".part.tar")
         programs.run(

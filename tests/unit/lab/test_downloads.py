@@ -1,5 +1,6 @@
 import hashlib
 import http.server
+import subprocess
 import threading
 from functools import partial
 
@@ -44,6 +45,16 @@ def test_a_file_put_there_by_hand_needs_no_network(site):
         artifact.fetch()
     artifact.path.write_bytes(b"good")
     assert artifact.fetch() == artifact.path
+
+
+@pytest.mark.parametrize("own_choice", [False, True])
+def test_the_systems_authorities_are_trusted_unless_the_user_names_others(tmp_path, monkeypatch, own_choice):
+    bundle, make = tmp_path / "system.pem", "openssl req -x509 -newkey ed25519 -nodes -subj /CN=proxy"
+    subprocess.run([*make.split(), "-keyout", tmp_path / "key", "-out", bundle], check=True, capture_output=True)
+    monkeypatch.setattr(artifacts, "SYSTEM_AUTHORITIES", [tmp_path / "absent.pem", bundle])
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "own.pem") if own_choice else "")
+    subjects = [certificate["subject"] for certificate in artifacts.trust().get_ca_certs()]
+    assert (((("commonName", "proxy"),),) in subjects) != own_choice
 
 
 def test_only_fully_installed_packages_count():

@@ -7,6 +7,7 @@ import hashlib
 import http.client
 import os
 import shutil
+import ssl
 import time
 import urllib.error
 import urllib.request
@@ -22,6 +23,11 @@ from .errors import TiertuneError, nearest
 LIST = Path(__file__).parents[2] / "artifacts.yml"
 MAVEN_CENTRAL = "https://repo.maven.apache.org/maven2"
 ATTEMPTS = 3
+SYSTEM_AUTHORITIES = (
+    "/etc/ssl/certs/ca-certificates.crt",
+    "/etc/pki/tls/certs/ca-bundle.crt",
+    "/etc/ssl/ca-bundle.pem",
+)
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,10 @@ class Artifact:
     def _download(self, target: Path) -> None:
         for attempt in range(1, ATTEMPTS + 1):
             try:
-                with urllib.request.urlopen(self.url, timeout=180) as response, target.open("wb") as file:
+                with (
+                    urllib.request.urlopen(self.url, timeout=180, context=trust()) as response,
+                    target.open("wb") as file,
+                ):
                     shutil.copyfileobj(response, file)
                     if getattr(response, "length", None):
                         raise ConnectionError("the download was cut short")
@@ -63,6 +72,15 @@ class Artifact:
                         f"cannot download {self.url}: {error}. Without a network, put that file at {self.path}"
                     ) from error
                 time.sleep(attempt)
+
+
+def trust() -> ssl.SSLContext:
+    """A Python from conda-forge knows only its own authorities, and not a company proxy's that the system trusts."""
+    context = ssl.create_default_context()
+    if not os.environ.get("SSL_CERT_FILE"):
+        for bundle in filter(os.path.exists, SYSTEM_AUTHORITIES):
+            context.load_verify_locations(bundle)
+    return context
 
 
 def cache_folder(*parts: str) -> Path:
