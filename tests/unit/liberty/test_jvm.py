@@ -185,3 +185,12 @@ def test_no_spelling_of_off_lets_a_jvm_be_attached_to(liberty, monkeypatch, off)
     liberty.start("-Xmx1g")
     seen = observe.observe(liberty.host(jvm_attach=off), 77, [], ["Xmx"], False)[0]["Xmx"]
     assert (seen["running"], seen["evidence"]) == ("1g", "read from its command line; jvm_attach is off")
+
+
+@pytest.mark.parametrize(("most", "size"), [(381681664, None), (67108864, "64m")])
+def test_only_a_fixed_young_generation_has_an_xmn(liberty, monkeypatch, most, size):
+    young = f"size_t NewSize = 67108864 {{product}} {{default}}\nsize_t MaxNewSize = {most} {{product}} {{ergonomic}}\n"
+    monkeypatch.setattr(attach, "ask", lambda *_: [FLAGS + young, ""])
+    liberty.start()
+    seen = observe.observe(liberty.host(jvm_attach=True), 77, [], ["Xmn"], False)[0]["Xmn"]
+    assert (seen["stored"], seen["running"]) == (size, size)

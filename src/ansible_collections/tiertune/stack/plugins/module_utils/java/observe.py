@@ -24,6 +24,7 @@ HOTSPOT_ONLY = re.compile(
     r"|SurvivorRatio|(Max)?MetaspaceSize|MaxPermSize|ReservedCodeCacheSize|Tiered\w+|UseLargePages|UseStringDedup\w+"
     r"|UseTransparentHugePages|ExplicitGCInvokesConcurrent|NativeMemoryTracking)"
 )
+_YOUNG = ("NewSize", "MaxNewSize")
 _FLAG_OF = {"Xmx": "MaxHeapSize", "Xms": "InitialHeapSize", "Xmn": "NewSize", "Xss": "ThreadStackSize"}
 _FLAG_LINE = re.compile(r"^\s*(\w+) (\w+) +(:?)= (.*?) *\{[\w ]*\}(?: +\{([\w ,]+)\})?$", re.MULTILINE)
 _ALIGNED = re.compile(r"Xm[snx]|XX:((Max)?(Metaspace|New)Size|ReservedCodeCacheSize|CompressedClassSpaceSize)")
@@ -120,6 +121,14 @@ def _flag_name(key: str) -> str | None:
     return key[3:] if key.startswith("XX:") else _FLAG_OF.get(key)
 
 
+def _flag(key: str, live: Live) -> Flag | None:
+    flags = live.flags or {}
+    # Xmn fixes the young generation. One that is free to grow has no such size, and its NewSize is only a floor.
+    if key == "Xmn" and key not in live.given and len({flags[name].value for name in _YOUNG if name in flags}) > 1:
+        return None
+    return flags.get(_flag_name(key) or "")
+
+
 def _unsupported(key: str, vm: str | None, live: Live | None, unlocking: bool) -> Observation | None:
     if vm == "hotspot" and OPENJ9_ONLY.fullmatch(key):
         return {"status": "unsupported", "detail": "an OpenJ9 option; this JVM is HotSpot, and would not start"}
@@ -146,7 +155,7 @@ def _stored(key: str, arguments: list[Argument], values: dict[str, tuple[str, st
         return {"stored": values[key][0], "source": values[key][1]}
     if options.is_switch(key):
         return {"stored": "false", "source": "the JVM's default"}
-    flag = (live.flags or {}).get(_flag_name(key) or "") if live and key not in live.given else None
+    flag = _flag(key, live) if live and key not in live.given else None
     if flag and flag.is_default:
         return {"stored": _flag_text(key, flag), "source": "the JVM's default"}
     return {"stored": None}
@@ -161,10 +170,10 @@ def _running(key: str, live: Live) -> Observation:
     if not name or live.flags is None:
         reason = f"; {live.why_not_asked}" if live.why_not_asked else ""
         return {"running": given, "evidence": f"read from {where}{reason}"}
-    if name not in live.flags:
+    if (flag := _flag(key, live)) is None:
         return {"running": None}
-    actual = _flag_text(key, live.flags[name])
-    if key == "Xms" and given is None and live.flags[name].value == live.flags["MaxHeapSize"].value:
+    actual = _flag_text(key, flag)
+    if key == "Xms" and given is None and flag.value == live.flags["MaxHeapSize"].value:
         given = live.given.get("Xmx", (None,))[0]  # Xmx capped it, so it must not look larger than Xmx
     asked, got = options.size_in_bytes(given or ""), options.size_in_bytes(actual)
     if asked and got and asked != got and _ALIGNED.fullmatch(key) and abs(got - asked) < _alignment(live.flags):
