@@ -61,7 +61,7 @@ def _table(diff: dict[str, Any]) -> str:
             shown = ("-" if value[side] is None else value[side] or '""' for side in ("stored", "running"))
             rows.append((name, *shown, where + " (odd one out)" * value["odd"]))
     summary = diff["summary"]
-    unread = f"; {summary['unread']} could not be read in full" if summary["unread"] else ""
+    unread = f"; {summary['unread']} could not be read in full: {some(diff['unread'])}" if summary["unread"] else ""
     lines = [*columns([("SETTING", "STORED", "RUNNING", "WHERE"), *rows]), ""] if rows else []
     lines += [*diff["notes"], *(f"error: {error}" for error in diff["errors"])]
     lines.append(f"{summary['differing']} of {summary['compared']} settings differ{unread}")

@@ -18,3 +18,4 @@ def test_reports_spare_only_httpds_own_server_tokens():
 def test_harmless_names_are_shown():
     assert not options.looks_secret("Dfile.encoding", "UTF-8")
     assert masking.masked("ServerTokens", "Prod") == "Prod"
+    assert masking.masked("net.bridge.bridge-nf-pass-vlan-input-dev", "0") == "0"

@@ -90,6 +90,13 @@ def test_the_odd_host_out_in_a_setting_that_no_baseline_names(fleet, tiertune):
     assert differences(tiertune, saved, "--ignore=sysctl.kernel.obs*") == (0, {})
 
 
+def test_a_setting_that_no_host_shows_is_named(fleet, tiertune):
+    fleet.sysctl("net.ipv4.tcp_fastopen_key", None, "0a-0b")
+    assert (
+        "1 could not be read in full: sysctl.net.ipv4.tcp_fastopen_key" in tiertune("diff", fleet.snapshot("s.json"))[1]
+    )
+
+
 def test_two_dates(fleet, tiertune):
     before = fleet.snapshot("old.json", hours_ago=24)
     fleet.sysctl("vm.swappiness", None, 10, "b")

@@ -12,7 +12,7 @@ MASK = "********"
 _ASSIGNMENT = re.compile(rf"((?:{SECRET})[\w.-]{{0,64}}\s{{0,8}}=\s*)(?:'[^']*'|\"[^\"]*\"|[^\s;&]+)", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]{1,256}:|jdbc:oracle:\w{1,16}:[^/\s@]{1,256}/)\S{1,256}(?=@)")
 _ENCODED = re.compile(r"(\{(?:xor|aes|hash)\})[\w+/=]+")
-_NO_SECRET = re.compile(r"(httpd\.)?ServerTokens", re.IGNORECASE)
+_NO_SECRET = re.compile(r"(httpd\.)?ServerTokens|(sysctl\.)?net\.bridge\.[\w-]+", re.IGNORECASE)
 _HARMLESS = re.compile(r"true|false|on|off|yes|no|md5|scram-sha-256", re.IGNORECASE)
 
 

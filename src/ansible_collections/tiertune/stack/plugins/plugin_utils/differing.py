@@ -30,7 +30,7 @@ class Diff:
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     compared: int = 0
-    unread: int = 0  # on every side alike
+    unread: list[str] = field(default_factory=list)  # the settings that some side does not show
 
     def __post_init__(self) -> None:
         self._patterns = [parse_pattern(text) for text in self.ignore]
@@ -42,8 +42,9 @@ class Diff:
             "command": "diff",
             "mode": self.mode,
             "exit_code": ERROR if errors else FINDINGS if self.differences else CLEAN,
-            "summary": {"compared": self.compared, "differing": len(self.differences), "unread": self.unread},
+            "summary": {"compared": self.compared, "differing": len(self.differences), "unread": len(self.unread)},
             "differences": self.differences,
+            "unread": sorted(set(self.unread)),
             "notes": self.notes,
             "errors": errors,
         }
@@ -85,7 +86,7 @@ class Diff:
                         f"{' '.join(filter(None, (where['host'], *labels)))}: {side} values of {layer.name}: {why}"
                     )
                     self.errors += [] if message in self.errors else [message]
-            self.unread += any(unread.values())
+            self.unread += [f"{layer.name}.{key}"] if any(unread.values()) else []
             if not all(unread.values()):
                 self.compared += 1
                 traits: dict[str, Any] = next((seen["traits"] for seen in found.values() if "traits" in seen), {})
