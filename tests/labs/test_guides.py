@@ -1,78 +1,88 @@
-"""The guides' commands. Without a lab, those that only read run on this machine's kernel and the rest are parsed."""
+"""Every command of every guide, run by a shell as it is printed there."""
 
 import re
-import shlex
 import shutil
 import subprocess
-from itertools import islice
 from pathlib import Path
 
 import pytest
-from fake_fleet import FakeFleet
+import yaml
 
-from tiertune import cli, playbooks, workload
+from tiertune import playbooks, workload
 
 GUIDES = Path(__file__).parents[2] / "docs/guides"
 SHOP = Path(__file__).with_name("shop")
-READ_ONLY = {"init", "snapshot", "diff", "import", "check", "explain", "lint", "plan"}
-# An odd limit differs on any machine, even in a container, where most of the kernel is skipped.
-UNMET = "all: {limits: {nofile: 1237}}\n"
-MET = UNMET + "waivers: [{setting: limits.nofile, reason: agreed, expires: 2999-01-01}]"
-INVENTORY = """
-app:
-  hosts: {app1: {}, app2: {}}
-  vars: {ansible_connection: local, tiertune_baseline: baseline.yml, tiertune_products: []}
-"""
+TIMEOUT = "net.ipv4.tcp_fin_timeout"
 
 
 def blocks(guide, language):
     return re.findall(rf"```{language}\n(.*?)```", (GUIDES / f"{guide}.md").read_text(), re.DOTALL)
 
 
-def follow(guide, runnable=READ_ONLY):
-    """Yields each command as it is run, with its exit code."""
-    for program, *words in (shlex.split(line) for block in blocks(guide, "sh") for line in block.splitlines()):
-        if program == "git":
-            subprocess.run([program, *words], check=True)
-        elif words[0] in runnable:
-            yield words[0], cli.main(words)
-        else:
-            cli.build_parser(words[:1]).parse_args(words)
+def shell(line, code=0):
+    done = subprocess.run(line, shell=True, env=playbooks.environment(), input="", capture_output=True, text=True)
+    assert done.returncode == code, f"{line}\n{done.stdout}{done.stderr}"
+    return done.stdout
+
+
+class Guide:
+    def __init__(self, name):
+        self.left = "".join(blocks(name, "sh")).splitlines()
+
+    def follow(self, *commands, code=0, more=""):
+        """Runs the next lines, which must be these commands. Gives what the last one printed."""
+        lines, self.left = self.left[: len(commands)], self.left[len(commands) :]
+        assert tuple(line.split()[1] for line in lines) == commands
+        return [shell(f"{line} {more}", code) for line in lines][-1]
 
 
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "inventory.yml").write_text(INVENTORY)
     return tmp_path
 
 
-def test_existing_fleet(site):
-    steps = follow("existing-fleet")
-    assert list(islice(steps, 3)) == [("init", 0), ("snapshot", 0), ("diff", 0)]
-    # In a container, this machine has nothing that could be imported.
-    real = (site / "before.json.gz").read_bytes()
-    FakeFleet(site, app1="app", app2="app").snapshot("before.json.gz")
-    assert next(steps) == ("import", 0)
-    assert "net.core.somaxconn: 4096" in (site / "baseline.yml").read_text()
-    (site / "before.json.gz").write_bytes(real)
-    (site / "baseline.yml").write_text(MET)
-    assert next(steps) == ("check", 0)
-    assert list(islice(steps, 2)) == [("check", 2), ("explain", 0)]
-    (site / "baseline.yml").write_text(UNMET)
-    assert list(steps) == [("lint", 0), ("plan", 2)]
+@pytest.fixture
+def fleet(site, new_lab):
+    """Two hosts that somebody tuned by hand, under the guides' names. Gives a reader of their running timeouts."""
+    (site / "bare.yml").write_text("hosts: {app: {groups: [app], count: 2, memory_mb: 256, products: []}}")
+    lab = new_lab()
+    lab.tiertune("up", site / "bare.yml", "--hosts-only")
+    hosts = {f"{name}.example.com": given for name, given in lab.state.hosts().items()}
+    inventory = {"app": {"hosts": hosts, "vars": {"tiertune_baseline": "baseline.yml"}}}
+    (site / "inventory.yml").write_text(yaml.safe_dump(inventory))
+    for name in lab.state.hosts():
+        lab.host(name).check_output(f"echo {TIMEOUT}=45 >/etc/sysctl.d/60-site.conf && sysctl -w {TIMEOUT}=45")
+    return lambda: [lab.host(name).check_output(f"sysctl -n {TIMEOUT}") for name in lab.state.hosts()]
 
 
-def test_pull_request_gate(site):
+def test_existing_fleet(site, fleet):
+    guide, baseline = Guide("existing-fleet"), site / "baseline.yml"
+    guide.follow("init", "snapshot", "diff", "import", "check")
+    assert re.search(rf"drift +sysctl.{TIMEOUT} +30 +45 +45", guide.follow("check", code=2))
+    baseline.write_text(baseline.read_text().replace(f"{TIMEOUT}: 45", f"{TIMEOUT}: 30"))
+    guide.follow("explain", "lint")
+    guide.follow("plan", code=2)
+    assert fleet() == ["45", "45"]
+    for command, then in (("apply", ["30", "45"]), ("apply", ["30", "30"]), ("rollback", ["45", "45"])):
+        guide.follow(command, more="--yes")
+        assert fleet() == then
+    assert not guide.left
+
+
+def test_pull_request_gate(site, fleet):
     """The agreed baseline holds, and the pull request changes it."""
-    (site / "baseline.yml").write_text(MET)
-    for step in ("init -q", "add .", "commit -qm Start", "update-ref refs/remotes/origin/main HEAD"):
-        subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *step.split()], check=True)
-    steps = follow("pull-request-gate")
-    assert next(steps) == ("snapshot", 0)
-    (site / "baseline.yml").write_text(UNMET)
-    assert list(steps) == [("lint", 0), ("check", 2), ("check", 0)]
-    assert "limits.nofile" in (site / "drift.md").read_text()
+    (site / "baseline.yml").write_text(f"app: {{sysctl: {{{TIMEOUT}: 45}}}}")
+    for step in ("init -q", "add baseline.yml", "commit -qm Start", "update-ref refs/remotes/origin/main HEAD"):
+        shell(f"git -c user.name=test -c user.email=test@example.com {step}")
+    guide = Guide("pull-request-gate")
+    guide.follow("snapshot")
+    (site / "baseline.yml").write_text(f"app: {{sysctl: {{{TIMEOUT}: 30}}}}")
+    guide.follow("lint")
+    guide.follow("check", code=2)
+    assert TIMEOUT in (site / "drift.md").read_text()
+    guide.follow("worktree", "check")
+    assert not guide.left
 
 
 def test_pool_size(site, new_lab):
@@ -82,18 +92,14 @@ def test_pool_size(site, new_lab):
     (site / "shop.js").write_text(*blocks("pool-size", "js"))
     shutil.copy(workload.build_war(SHOP), site / "shop.war")
     shutil.copy(SHOP / "shop.sql", site)
-    cli.main(["init", "starter"])
+    shell("tiertune init starter")
     (site / "starter/inventory.yml").replace(site / "inventory.yml")
     (site / "baseline.yml").write_text("app: {liberty: {connectionManager.maxPoolSize: 20}}")
-    said = {}
-    for line in "".join(blocks("pool-size", "sh")).splitlines():
-        command = line.split()[1]
-        briefly = {"bench": " --duration=5 --warm-up=20", "sweep": " --duration=3 --warm-up=1 --repeats=3"}
-        done = subprocess.run(
-            line + briefly.get(command, ""), shell=True, env=playbooks.environment(), capture_output=True, text=True
-        )
-        assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"
-        said[command] = done.stdout
-    assert "Bottleneck: pool" in said["bench"]
-    assert re.search(r"^5 +3 .* pool +0\.[23]\dx .* worse$", said["sweep"], re.MULTILINE), said["sweep"]
+    guide = Guide("pool-size")
+    guide.follow("up", "ssh")
+    assert "Bottleneck: pool" in guide.follow("bench", more="--duration=5 --warm-up=20")
+    swept = guide.follow("sweep", more="--duration=3 --warm-up=1 --repeats=3")
+    guide.follow("lint", "down")
+    assert not guide.left
+    assert re.search(r"^5 +3 .* pool +0\.[23]\dx .* worse$", swept, re.MULTILINE), swept
     assert "data:image/svg" in (site / "pool.html").read_text()

@@ -18,7 +18,7 @@ def run(arguments: argparse.Namespace) -> int:
     lab = Lab.named(arguments.name)
     if lab.folder.exists():
         hosts.destroy(lab, arguments.verbose)
-        print(f"The lab {lab.name} is gone.")
+        print(f"The lab named {lab.name} is gone.")
     else:
         others = ", ".join(sorted(path.parent.name for path in lab.folder.parent.glob("*/lab.json")))
         print(f"There is no lab named {lab.name} here{f', only {others}' if others else ''}.")

@@ -17,8 +17,6 @@ options:
     elements: str
 """
 
-EXAMPLES = ""
-
 EXAMPLES = """
 - name: Install from the controller's apt
   tiertune.stack.carry_packages:

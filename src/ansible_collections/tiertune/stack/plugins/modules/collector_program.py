@@ -23,8 +23,6 @@ options:
     required: true
 """
 
-EXAMPLES = ""
-
 EXAMPLES = """
 - name: Build the collector
   tiertune.stack.collector_program:

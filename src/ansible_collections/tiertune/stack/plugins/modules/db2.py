@@ -33,8 +33,6 @@ options:
     type: int
 """
 
-EXAMPLES = ""
-
 EXAMPLES = """
 - name: Start an instance
   tiertune.stack.db2:

@@ -17,8 +17,6 @@ options:
     type: str
 """
 
-EXAMPLES = ""
-
 EXAMPLES = """
 - name: Start the web server and wait for it
   tiertune.stack.httpd_server:

@@ -33,8 +33,6 @@ options:
     type: int
 """
 
-EXAMPLES = ""
-
 EXAMPLES = """
 - name: Start two clones
   tiertune.stack.liberty_clones:

@@ -8,14 +8,8 @@ short_description: Judge baselines by the rules, with no host
 description:
   - A step of the lint playbook; its interface may change in any release.
 author: The tiertune maintainers (!UNKNOWN)
-options:
-  defer_failure:
-    description: Return C(must_fail) and do not fail, since Ansible drops a failed task's stats.
-    type: bool
-    default: false
+extends_documentation_fragment: [tiertune.stack.verdict]
 """
-
-EXAMPLES = ""
 
 EXAMPLES = """
 - name: Run the rules

@@ -16,8 +16,6 @@ options:
     choices: [warm, measure]
 """
 
-EXAMPLES = ""
-
 EXAMPLES = """
 - name: Warm up
   tiertune.stack.measure:

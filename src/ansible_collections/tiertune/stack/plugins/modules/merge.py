@@ -8,14 +8,8 @@ short_description: Make one report from job slices or snapshots
 description:
   - A step of the merge playbook; its interface may change in any release.
 author: The tiertune maintainers (!UNKNOWN)
-options:
-  defer_failure:
-    description: Return C(must_fail) and do not fail, since Ansible drops a failed task's stats.
-    type: bool
-    default: false
+extends_documentation_fragment: [tiertune.stack.verdict]
 """
-
-EXAMPLES = ""
 
 EXAMPLES = """
 - name: Join the slices' results

@@ -10,8 +10,6 @@ description:
 author: The tiertune maintainers (!UNKNOWN)
 """
 
-EXAMPLES = ""
-
 EXAMPLES = """
 - name: Plan
   tiertune.stack.plan:

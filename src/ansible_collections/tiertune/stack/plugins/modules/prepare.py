@@ -23,8 +23,6 @@ options:
     elements: str
 """
 
-EXAMPLES = ""
-
 EXAMPLES = """
 - name: Load the baselines
   tiertune.stack.prepare:

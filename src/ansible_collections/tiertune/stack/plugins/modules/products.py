@@ -10,8 +10,6 @@ description:
 author: The tiertune maintainers (!UNKNOWN)
 """
 
-EXAMPLES = ""
-
 EXAMPLES = """
 - name: Choose the roles
   tiertune.stack.products:

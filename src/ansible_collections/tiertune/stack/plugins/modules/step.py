@@ -18,8 +18,6 @@ options:
     type: str
 """
 
-EXAMPLES = ""
-
 EXAMPLES = """
 - name: Stop the rollout
   tiertune.stack.step:

@@ -11,8 +11,6 @@ description:
 author: The tiertune maintainers (!UNKNOWN)
 """
 
-EXAMPLES = ""
-
 EXAMPLES = """
 - name: Read stored and running values, and the journal
   tiertune.stack.survey:
