@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -60,5 +61,19 @@ def run(
             command.append("-" + "v" * (verbose - 1))
         elif not verbose:
             settings["ANSIBLE_STDOUT_CALLBACK"] = "tiertune.stack.stages"
-        subprocess.run(command, env=settings, stdout=log or sys.stderr.fileno(), stderr=log, check=False)
+        _wait_for(subprocess.Popen(command, env=settings, stdout=log or sys.stderr.fileno(), stderr=log))
         return json.loads(result_file.read_text(encoding="utf-8")) if result_file.exists() else None
+
+
+def _wait_for(ansible: subprocess.Popen[bytes]) -> None:
+    """Only Ansible can stop its workers, so it is interrupted and never just killed."""
+    try:
+        ansible.wait()
+    except KeyboardInterrupt:
+        # After Ctrl-C it is ending already, and a second signal would cut its tidying short.
+        for seconds, then in ((2, signal.SIGINT), (10, signal.SIGTERM), (10, signal.SIGKILL)):
+            try:
+                ansible.wait(seconds)
+            except subprocess.TimeoutExpired:
+                ansible.send_signal(then)
+        raise

@@ -1,7 +1,6 @@
 """What the command hands to Ansible, which is not run here."""
 
 import json
-import signal
 from unittest.mock import Mock
 
 import pytest
@@ -71,9 +70,3 @@ def test_a_tolerance_of_none_overrides_the_inventorys(ansible, words, passed):
 def test_a_run_that_saved_no_snapshot_says_why(ansible, capsys, words):
     assert cli.main([*words, "-i", "one,"]) == 1
     assert capsys.readouterr().err == "tiertune: not run\n"
-
-
-def test_sigterm_ends_a_command_as_ctrl_c_does(ansible, capsys):
-    ansible.side_effect = lambda *_: signal.raise_signal(signal.SIGTERM)
-    assert cli.main(["check", "-i", "one,"]) == 1
-    assert capsys.readouterr().err == "tiertune: interrupted\n"

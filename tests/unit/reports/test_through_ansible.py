@@ -13,6 +13,27 @@ from tiertune import playbooks
 OSTYPE = "all: {sysctl: {kernel.ostype: Linux}}"
 
 
+def test_sigterm_stops_ansible_and_its_workers(tmp_path):
+    (tmp_path / "b.yml").write_text(OSTYPE)
+    with socket.create_server(("127.0.0.1", 0)) as hanging:
+        hanging.settimeout(60)
+        words = ["-i", "127.0.0.1,", "-b", "b.yml", f"-eansible_port={hanging.getsockname()[1]} ansible_timeout=600"]
+        process = subprocess.Popen(
+            [sys.executable, "-m", "tiertune", "check", *words],
+            cwd=tmp_path,
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        with hanging.accept()[0] as attempt:
+            process.terminate()
+            attempt.settimeout(60)
+            while attempt.recv(4096):  # ends only because the ssh is gone
+                pass
+    assert process.communicate()[1].endswith("tiertune: interrupted\n")
+    assert process.returncode == 1
+
+
 def test_dead_and_hanging_hosts_cost_one_attempt_and_spoil_nothing(tiertune_check, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as hanging, socket.socket() as dead:
         dead.bind(("127.0.0.1", 0))
