@@ -2,7 +2,6 @@
 
 import json
 import os
-import time
 import zipfile
 from pathlib import Path
 
@@ -59,7 +58,6 @@ class FakeLiberty:
         self.put("/proc/77/cmdline", "\0".join((java, *arguments, "-jar", "/opt/wlp/bin/tools/ws-server.jar", name)))
         self.put("/proc/77/cgroup", f"0::{cgroup}")
         self.put("/proc/77/environ", environment)
-        self.started = time.time() - age
 
     def host(self, **options):
         return Host({"products": ["liberty"], "jvm_attach": False, **options}, str(self.root))

@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from ansible_collections.tiertune.stack.plugins.module_utils import registry
+from ansible_collections.tiertune.stack.plugins.module_utils import registry, systemd
 from ansible_collections.tiertune.stack.plugins.module_utils.model import HostError
 from ansible_collections.tiertune.stack.plugins.module_utils.products.liberty import (
     configuration,
@@ -11,9 +11,9 @@ from ansible_collections.tiertune.stack.plugins.module_utils.products.liberty im
     messages,
     rest,
 )
-from ansible_collections.tiertune.stack.plugins.plugin_utils import datasources
+from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue, datasources
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
-from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.targets import settable
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.targets import awaits_restart, settable
 
 THREADS = "executor.maxThreads"
 LATE = "configDropins/overrides/late.xml"
@@ -60,6 +60,18 @@ def test_an_include_that_we_cannot_fetch_makes_stored_unknown_until_we_set_it(li
     assert "stored" not in seen
     assert "includes a URL" in seen["stored_error"]
     assert settable(seen)
+    # After a rollback, nothing shows that the process has let go of our value.
+    waits = catalogue.layer("liberty").setting("transaction.totalTranLifetimeTimeout")
+    assert awaits_restart(waits, {"stored_error": "a URL", "settable": True, "running": "1m"}) == waits.needs
+
+
+def test_another_programs_private_unit_does_not_hide_the_servers(liberty, monkeypatch):
+    def refused(host, unit):
+        raise HostError(f"cannot look for {unit}: Permission denied")
+
+    liberty.put("/etc/systemd/system/other.service", "")
+    monkeypatch.setattr(systemd, "unit_file", refused)
+    assert liberty.seen("liberty", THREADS)["stored"] == "-1"
 
 
 def test_pools_go_by_their_data_source(liberty):

@@ -6,8 +6,13 @@ from pathlib import Path
 import pytest
 
 from ansible_collections.tiertune.stack.plugins.module_utils import transaction
-from ansible_collections.tiertune.stack.plugins.module_utils.model import HostError, Target
-from ansible_collections.tiertune.stack.plugins.module_utils.products.liberty import configuration, discovery, places
+from ansible_collections.tiertune.stack.plugins.module_utils.model import HostError, Service, Target
+from ansible_collections.tiertune.stack.plugins.module_utils.products.liberty import (
+    configuration,
+    discovery,
+    lifecycle,
+    places,
+)
 from ansible_collections.tiertune.stack.plugins.module_utils.writers.liberty import LibertyWriter
 from ansible_collections.tiertune.stack.plugins.plugin_utils import catalogue
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.rendering import file_edits
@@ -109,3 +114,13 @@ def test_a_change_that_is_not_loaded_fails_but_its_undoing_does_not(liberty, mon
     with pytest.raises(HostError, match="it did not load; this step was put back"):
         change(liberty, {"executor.maxThreads": "9"})
     assert not liberty.path("tiertune.xml").exists()
+
+
+def test_a_server_that_does_not_poll_is_restarted_after_its_last_file_has_changed(liberty, monkeypatch):
+    liberty.put("configDropins/defaults/a.xml", '<server><config updateTrigger="disabled"/></server>')
+    change(liberty, {TIMEOUT: "1m"})
+    overrides, at_the_start = liberty.path("configDropins/overrides"), []
+    held = sorted(overrides.iterdir())
+    monkeypatch.setattr(lifecycle, "restart_by_script", lambda *_: at_the_start.extend(sorted(overrides.iterdir())))
+    LibertyWriter(liberty.host()).restart(Service("liberty", "one", "app"), "restart")
+    assert held != at_the_start == sorted(overrides.iterdir())

@@ -168,3 +168,11 @@ def test_on_aix_the_server_is_found_through_ps(ihs, monkeypatch):
     (service,) = ihs.services()
     assert (service["name"], service["pid"]) == ("ihs", 7)
     assert time.time() - service["started"] == pytest.approx(2 * 86400 + 3 * 3600 + 5, abs=60)
+
+
+def test_provisioning_excuses_an_unread_running_value_only_while_the_server_is_stopped(debian):
+    wish = "web: {httpd: {Timeout: 42}}"
+    assert debian.plan(wish, rolling=False)[1]["settings"] == []
+    debian.start("/usr/sbin/apache2", "-k", "start")
+    debian.started_long_ago()
+    assert [row["state"] for row in debian.plan(wish, rolling=False)[1]["settings"]] == ["unreadable"]

@@ -67,6 +67,9 @@ class LibertyWriter(Writer):
     def restart(self, service: Service, needs: str) -> None:
         server = discovery.named(self.host, service.name)
         lifecycle.distrust_cache(self.host, server)
+        # A server that does not poll could never show that it had loaded a drop-in's removal after its start.
+        if not messages.polls(configuration.stored(self.host, server)):
+            hold.end(self.host, server)
         if server.unit:
             super().restart(service, needs)
         else:

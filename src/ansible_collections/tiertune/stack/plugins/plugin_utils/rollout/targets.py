@@ -77,7 +77,7 @@ def stopped(reading: Reading, row: Row) -> bool:
 
 def awaits_restart(setting: Setting, seen: Observation) -> str | None:
     """What it would take to bring the stored value into force, if that is more than a reload."""
-    if "status" in seen or "stored_error" in seen:
+    if "status" in seen or not settable(seen):
         return None
     differs = (
         seen.get("stale") if "running_error" in seen else not same(setting, seen.get("stored"), seen.get("running"))

@@ -92,7 +92,7 @@ def _running(host: Host) -> Iterator[Launch]:
             continue
         launch = _launch(host, binary, arguments)
         # BusyBox has an httpd too, and admin.conf is IBM's administration server.
-        if launch.config not in seen and host.exists(launch.config) and not launch.config.endswith("/admin.conf"):
+        if launch.config not in seen and not launch.config.endswith("/admin.conf") and host.exists(launch.config):
             seen.add(launch.config)
             launch.pid, launch.started, launch.user = process.pid, process.started, user
             launch.unit = processes.unit_of(host, process.pid)
@@ -155,7 +155,7 @@ def _installed(host: Host) -> Iterator[Launch]:
         ),
     ]
     for binary, config, unit, arguments in candidates:
-        if host.visible(binary) and host.exists(config):
+        if host.visible(binary) and host.visible(config):
             launch = _launch(host, binary, ["-f", config, *arguments])
             launch.unit = f"{unit}.service" if systemd.unit_file(host, f"{unit}.service") else None
             yield launch

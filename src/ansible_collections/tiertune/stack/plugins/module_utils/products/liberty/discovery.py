@@ -139,10 +139,17 @@ def _recorded(host: Host) -> Iterator[Server]:
         yield server
 
 
+def _may_start_liberty(host: Host, unit: str) -> bool:
+    try:
+        return "/bin/server" in (host.read(systemd.unit_file(host, unit) or "/dev/null") or "")
+    except HostError:  # every unit is looked at, and another program's may be private
+        return False
+
+
 def _in_units(host: Host) -> Iterator[Server]:
     paths = [*host.glob("/etc/systemd/system/*.wants/*.service"), *host.glob("/etc/systemd/system/*.service")]
     for unit in dict.fromkeys(map(os.path.basename, paths)):
-        if "/bin/server" not in (_if_permitted(host, systemd.unit_file(host, unit) or "/dev/null") or ""):
+        if not _may_start_liberty(host, unit):
             continue
         directives = {key: value for key, value, _ in systemd.service_directives(host, unit)}
         command = _EXEC.search(directives.get("ExecStart", ""))
@@ -156,5 +163,5 @@ def _in_units(host: Host) -> Iterator[Server]:
             name = launch.with_instance(command[2] or "defaultServer", instance)
             server = _server(host, name, command[1], _unit_environment(host, instance))
             server.unit, server.user = instance, launch.with_instance(directives.get("User", "root"), instance)
-            if host.exists(server.config_dir):
+            if host.visible(server.config_dir):
                 yield server
