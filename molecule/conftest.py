@@ -13,3 +13,14 @@ def lab():
     assert live.inventory.exists(), f"there is no lab in {live.folder}"
     Path("~/.ansible/cp").expanduser().mkdir(mode=0o700, parents=True, exist_ok=True)
     return live
+
+
+@pytest.fixture
+def extended(lab, tmp_path):
+    """Writes a baseline that adds some text to the lab's own, and gives the option that names it."""
+
+    def write(text):
+        (tmp_path / "extended.yml").write_text(f"extends: {lab.state.record().baseline}\n{text}\n")
+        return f"--baseline={tmp_path}/extended.yml"
+
+    return write

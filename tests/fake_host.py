@@ -16,13 +16,35 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.operations 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.rendering import file_edits
 from ansible_collections.tiertune.stack.plugins.plugin_utils.transport import Refused
 
-TEMPLATES = Path(__file__).parents[1] / "roles/kernel/templates"
+ROLES = Path(__file__).parents[1] / "roles"
+
+
+def carry_out(plan, call, request, options, templates):
+    """Does to the host `one` what the playbook does, but for draining, and gives the notes."""
+    operator, notes = Operator(call, request, runs.new_run(plan.change), options), []
+    try:
+        for step in plan.steps.get("one", ()):
+            for product, targets in step.writes.items():
+                edits = file_edits(targets, templates, lambda name: (ROLES / name).read_text()) if templates else []
+                notes += operator.write(product, targets, edits, step.may_interrupt)["notes"]
+            if step.undo:
+                notes += operator.do("undo", numbers=step.undo, may_interrupt=False, force=options.force)["notes"]
+            if step.service and (needs := operator.pending(step)):
+                notes += operator.restart(step, needs)
+                operator.verify(step)
+    finally:
+        operator.do("release")
+    return notes
 
 
 class FakeLinux:
     """Its /proc/sys and /sys are plain files, so the kernel role can be applied to it."""
 
+    groups, products = (), ()
+
     def __init__(self, folder):
+        self.options = {}
+        self.templates = {"sysctl": "kernel/templates/sysctl.conf.j2", "sysfs": "kernel/templates/tmpfiles.conf.j2"}
         self.root, self.baseline_file = folder / "root", folder / "baseline.yml"
         self.put("/proc/meminfo", "MemTotal: 67108864 kB\n")
         self.put("/run/systemd/system/.keep", "")
@@ -56,7 +78,13 @@ class FakeLinux:
     def _visit(self, baseline, groups=(), **extra):
         if baseline is not None:
             self.baseline_file.write_text(textwrap.dedent(baseline))
-        spec = HostSpec("one", groups, baseline and str(self.baseline_file), products=())
+        spec = HostSpec(
+            "one",
+            groups or self.groups,
+            baseline and str(self.baseline_file),
+            products=self.products,
+            options=self.options,
+        )
         hosts = fleet.assemble([spec], ["one"], baseline_required=False)
         request = {**hosts.request("one"), **extra}
         return hosts, request, {"one": Visit(self.call(request))}
@@ -74,20 +102,10 @@ class FakeLinux:
         return verdict.before(command, hosts, visits, Options(**options))
 
     def apply(self, baseline, command="apply", **options):
-        """Carries the plan out as the playbook does, and gives its steps."""
+        """Gives the plan's steps."""
         plan, outcome = self.plan(baseline, command, **options)
         assert plan, outcome["errors"]
-        operator = Operator(self.call, {"options": {}}, runs.new_run(plan.change), Options())
-        templates = {"sysctl": "sysctl.conf.j2", "sysfs": "tmpfiles.conf.j2"}
-        try:
-            for step in plan.steps.get("one", ()):
-                for product, targets in step.writes.items():
-                    edits = file_edits(targets, templates, lambda name: (TEMPLATES / name).read_text())
-                    operator.write(product, targets, edits, step.may_interrupt)
-                if step.undo:
-                    operator.do("undo", numbers=step.undo, may_interrupt=False, force=options.get("force"))
-        finally:
-            operator.do("release")
+        self.notes = carry_out(plan, self.call, {"options": self.options}, Options(**options), self.templates)
         return plan.steps.get("one", [])
 
     def rollback(self, **options):

@@ -3,16 +3,9 @@
 import os
 import time
 
-from fake_host import TEMPLATES, FakeLinux
+from fake_host import FakeLinux
 
-from ansible_collections.tiertune.stack.plugins.plugin_utils import fleet
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
-from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Visit
-from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import HostSpec
-from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Options
-from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import runs
-from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.operations import Operator
-from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.rendering import file_edits
 
 BINARY = """#!/bin/sh
 case "$*" in
@@ -24,9 +17,11 @@ esac
 
 
 class FakeWeb(FakeLinux):
+    groups, products = ("web",), ("httpd",)
+
     def __init__(self, folder):
         super().__init__(folder)
-        self.options = {}
+        self.templates = {"httpd": "httpd/templates/tuning.conf.j2"}
         self.put("/proc/uptime", "1000.00 0\n")
         self.put("/proc/sys/net/core/somaxconn", "4096\n")
 
@@ -56,26 +51,3 @@ class FakeWeb(FakeLinux):
             return " ".join(self.plan(baseline)[1]["errors"])
         except TiertuneError as error:
             return str(error)
-
-    def _visit(self, baseline, groups=(), **extra):
-        if baseline is not None:
-            self.baseline_file.write_text(baseline)
-        spec = HostSpec(
-            "one", ("web",), baseline and str(self.baseline_file), products=("httpd",), options=self.options
-        )
-        hosts = fleet.assemble([spec], ["one"], baseline_required=False)
-        request = {**hosts.request("one"), **extra}
-        return hosts, request, {"one": Visit(self.call(request))}
-
-    def apply(self, baseline, command="apply", **options):
-        plan, outcome = self.plan(baseline, command, **options)
-        assert plan, outcome["errors"]
-        operator = Operator(self.call, {"options": self.options}, runs.new_run(plan.change), Options())
-        template = (TEMPLATES.parents[1] / "httpd/templates/tuning.conf.j2").read_text()
-        for step in plan.steps.get("one", ()):
-            for product, targets in step.writes.items():
-                operator.write(product, targets, file_edits(targets, {"httpd": ""}, lambda _: template), False)
-            if step.undo:
-                operator.do("undo", numbers=step.undo, may_interrupt=False)
-        operator.do("release")
-        return plan.steps.get("one", [])

@@ -50,6 +50,11 @@ class LiveLab:
             sudo=True,
         )
 
+    def sql(self, query, port=5432, database="trade"):
+        """The answer of PostgreSQL on db1."""
+        ask = f"cd / && runuser -u postgres -- psql -XAtq -p {port} {database} -c %s"
+        return self.host("db1").check_output(ask, query)
+
     def tiertune(self, command, *words, expect=0):
         """Runs the command on this lab. `expect` is its exit code; None takes any."""
         return _run([sys.executable, "-m", "tiertune", command, f"--name={self.name}", *map(str, words)], expect)

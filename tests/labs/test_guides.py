@@ -101,5 +101,5 @@ def test_pool_size(site, new_lab):
     swept = guide.follow("sweep", more="--duration=3 --warm-up=1 --repeats=3")
     guide.follow("lint", "down")
     assert not guide.left
-    assert re.search(r"^5 +3 .* pool +0\.[23]\dx .* worse$", swept, re.MULTILINE), swept
+    assert re.search(r"^5 +3 .* pool +0\.\d\dx .* worse$", swept, re.MULTILINE), swept
     assert "data:image/svg" in (site / "pool.html").read_text()

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 from live_lab import rows
@@ -12,15 +11,6 @@ def state(lab):
         return {**found, "log": None, "limits": lab.host("aix1").check_output("cat /etc/security/limits")}
 
     return read
-
-
-@pytest.fixture
-def with_more(tmp_path):
-    def write(layers):
-        (tmp_path / "b.yml").write_text(f"extends: {Path(__file__).parents[1]}/baseline.yml\nall: {layers}")
-        return f"--baseline={tmp_path}/b.yml"
-
-    return write
 
 
 def test_values_are_set_now_and_for_the_next_boot(state):
@@ -51,9 +41,11 @@ def test_drift_is_named_left_alone_in_check_mode_and_mended(lab, state):
     lab.tiertune("rollback", "--yes")
 
 
-def test_what_needs_a_boot_waits_and_bosboot_is_never_run(lab, state, with_more):
+def test_what_needs_a_boot_waits_and_bosboot_is_never_run(lab, state, extended):
     before = state()
-    later = with_more("{aix_no: {ipqmaxlen: 512}, aix_vmo: {vmm_klock_mode: 3}, 'aix_device[ent0]': {tx_que_sz: 1024}}")
+    later = extended(
+        "all: {aix_no: {ipqmaxlen: 512}, aix_vmo: {vmm_klock_mode: 3}, 'aix_device[ent0]': {tx_que_sz: 1024}}"
+    )
     report = lab.report("apply", later, "--yes", "--restart=all", expect=2)
     assert {row["key"] for row in rows(report, state="pending_restart")} == {"ipqmaxlen", "vmm_klock_mode", "tx_que_sz"}
     assert "bosboot -a" in str(report["steps"])
@@ -69,9 +61,9 @@ def test_what_needs_a_boot_waits_and_bosboot_is_never_run(lab, state, with_more)
         ("{aix_vmo: {maxperm%: 50}}", "restricted"),
     ],
 )
-def test_a_rejected_value_leaves_everything_as_it_was(lab, state, with_more, layers, cause):
+def test_a_rejected_value_leaves_everything_as_it_was(lab, state, extended, layers, cause):
     before = state()
-    assert cause in lab.report("apply", with_more(layers), "--yes", expect=1)["errors"][0]
+    assert cause in lab.report("apply", extended(f"all: {layers}"), "--yes", expect=1)["errors"][0]
     assert state() == before
 
 

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import pytest
 from live_lab import rows
 
 SCENARIO = Path(__file__).parents[1]
@@ -20,15 +19,6 @@ def settings(lab):
 def by_hand(lab, *statements):
     script = "; ".join([". sqllib/db2profile", *(f"db2 '{text}'" for text in (*statements, "TERMINATE"))])
     assert "SQL0104N" not in lab.host("db1").check_output("su - db2inst1 -c %s", script)
-
-
-@pytest.fixture
-def extended(tmp_path):
-    def write(text):
-        (tmp_path / "baseline.yml").write_text(f"extends: {SCENARIO / 'baseline.yml'}\n{text}\n")
-        return f"--baseline={tmp_path / 'baseline.yml'}"
-
-    return write
 
 
 def test_the_server_runs_tuned_under_its_own_user_and_starts_at_boot(lab):

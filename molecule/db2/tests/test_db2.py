@@ -1,6 +1,5 @@
 """A live Db2, observed through its administrative views, which tiertune's readers do not use."""
 
-import pytest
 from live_lab import rows
 
 from tiertune import workload
@@ -17,15 +16,6 @@ def parameter(lab, name, view="DBCFG"):
     """In memory and on disk, each with its flag."""
     columns = "VALUE, VALUE_FLAGS, DEFERRED_VALUE, DEFERRED_VALUE_FLAGS"
     return db2(lab, f"SELECT {columns} FROM SYSIBMADM.{view} WHERE NAME = '{name}'")
-
-
-@pytest.fixture
-def extended(tmp_path):
-    def write(settings):
-        (tmp_path / "baseline.yml").write_text(f"extends: oltp\ndb: {settings}\n")
-        return f"--baseline={tmp_path / 'baseline.yml'}"
-
-    return write
 
 
 def test_a_trade_goes_through_every_tier(lab):
@@ -57,7 +47,7 @@ def test_drift_is_named_and_mended_online(lab):
 
 def test_deferred_changes_wait_for_consent_and_roll_back(lab, extended):
     before = [parameter(lab, "logprimary"), parameter(lab, "numdb", "DBMCFG")]
-    baseline = extended("{db2_db: {LOGPRIMARY: 21}, db2_dbm: {NUMDB: 7}, db2_registry: {DB2TCPCONNMGRS: 2}}")
+    baseline = extended("db: {db2_db: {LOGPRIMARY: 21}, db2_dbm: {NUMDB: 7}, db2_registry: {DB2TCPCONNMGRS: 2}}")
     lab.tiertune("apply", "--yes", "--limit=db1", "--change=LIVE", baseline, expect=2)
     assert parameter(lab, "logprimary")[::2] == [before[0][0], "21"]
     lab.tiertune("apply", "--yes", "--limit=db1", "--restart=db", baseline)
@@ -67,5 +57,5 @@ def test_deferred_changes_wait_for_consent_and_roll_back(lab, extended):
 
 
 def test_a_rejected_value_shows_its_sql_code(lab, extended):
-    refused = lab.tiertune("apply", "--yes", "--limit=db1", extended("{db2_db: {NUM_QUANTILES: 99999}}"), expect=1)
+    refused = lab.tiertune("apply", "--yes", "--limit=db1", extended("db: {db2_db: {NUM_QUANTILES: 99999}}"), expect=1)
     assert "SQL5130N" in refused.stdout + refused.stderr

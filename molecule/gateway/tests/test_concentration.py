@@ -24,7 +24,7 @@ def test_the_database_sees_no_more_than_the_concentrator_allows(lab):
         return session.clone, orders
 
     def sql(query):
-        return int(lab.host("db1").check_output("cd / && runuser -u postgres -- psql -XAt trade -c %s", query))
+        return int(lab.sql(query))
 
     def pooled():
         return len(lab.host("gw1").check_output("ss -Htn state established '( sport = :6432 )'").splitlines())

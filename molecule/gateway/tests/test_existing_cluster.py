@@ -27,7 +27,7 @@ def db(lab):
 
 def test_apply_then_rollback(lab, db, tmp_path):
     def sql(query):
-        return db.check_output("cd / && runuser -u postgres -- psql -XAt -p 5544 -c %s", query)
+        return lab.sql(query, 5544, "postgres")
 
     def state():
         values = sql("SELECT current_setting('work_mem'), current_setting('max_connections')")

@@ -3,7 +3,7 @@
 import gzip
 import json
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
@@ -84,8 +84,12 @@ def test_a_drain_waits_for_requests_and_spares_the_last_member(lab, port):
     cookie = {"Cookie": "JSESSIONID=0000x:app1_clone1"}
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(fetch, port, "/trade/slow", cookie)
-        at_balancer(lab, "web1", "drain", member=clone(lab, 1), wait=20)
-        assert route(slow.result(timeout=0.2)) == "app1_clone1"
+        drain = pool.submit(at_balancer, lab, "web1", "drain", member=clone(lab, 1), wait=40)
+        while member_states(lab.host("web1"))["app1_clone1"] == "Ok":
+            assert not drain.done()
+        assert not wait([drain, slow], timeout=3).done
+        lab.host("app1").check_output("curl -sf http://localhost:9080/release")
+        assert (drain.result(), route(slow.result())) == ({"result": True}, "app1_clone1")
     try:
         assert route(fetch(port, "/trade/", cookie)) == "app1_clone2"
         assert at_balancer(lab, "web1", "drain", member=clone(lab, 1), wait=1) == {"result": True}

@@ -1,11 +1,8 @@
 """The role and commands against IBM i's stand-in, whose own tables are the witness."""
 
 import json
-from pathlib import Path
 
 from live_lab import rows
-
-BASELINE = Path(__file__).parents[1] / "baseline.yml"
 
 
 def column(lab, query):
@@ -17,21 +14,16 @@ def system_values(lab):
     return column(lab, "CURRENT_CHARACTER_VALUE FROM QSYS2.SYSTEM_VALUE_INFO")
 
 
-def extended(folder, values):
-    (folder / "baseline.yml").write_text(f"extends: {BASELINE}\ndb: {{ibmi_sysval: {values}}}\n")
-    return f"--baseline={folder / 'baseline.yml'}"
-
-
 def test_check_mode_converge_and_idempotence_together_sent_each_command_once(lab):
     sent = [text.split()[0] for text in column(lab, "COMMAND FROM HISTORY")]
     assert sorted(sent) == ["QSYS/CHGJRN", "QSYS/CHGJRNOBJ", "QSYS/CHGSHRPOOL", "QSYS/CHGSYSVAL", "QSYS/CHGTCPA"]
     assert column(lab, "DEFINED_SIZE FROM QSYS2.MEMORY_POOL_INFO WHERE POOL_NAME = '*INTERACT'") == ["8192.00"]
 
 
-def test_drift_is_named_and_mended_with_a_value_left_for_the_ipl_and_rolled_back(lab, tmp_path):
+def test_drift_is_named_and_mended_with_a_value_left_for_the_ipl_and_rolled_back(lab, extended):
     lab.host("db1").check_output("/QOpenSys/usr/bin/system 'CHGTCPA TCPRCVBUF(8192)'")
     assert [row["key"] for row in rows(lab.report("check", expect=2), state="drift")] == ["TCPRCVBUF"]
-    before, baseline = system_values(lab), extended(tmp_path, "{QPRCMLTTSK: 1}")
+    before, baseline = system_values(lab), extended("db: {ibmi_sysval: {QPRCMLTTSK: 1}}")
     lab.tiertune("apply", "--yes", "--restart=db", baseline, expect=2)
     assert lab.report("check", baseline, expect=2)["summary"] == {"ok": 7, "pending_restart": 1}
     lab.tiertune("rollback", "--yes")
@@ -39,8 +31,10 @@ def test_drift_is_named_and_mended_with_a_value_left_for_the_ipl_and_rolled_back
     assert column(lab, "DATA FROM QUSRSYS.QATOCTCPIP WHERE KEYWORD = 'TCPRCVBUF'") == ["8192"]
 
 
-def test_a_rejected_value_shows_its_message_and_changes_nothing(lab, tmp_path):
+def test_a_rejected_value_shows_its_message_and_changes_nothing(lab, extended):
     before = system_values(lab)
-    refused = lab.tiertune("apply", "--yes", extended(tmp_path, "{QTSEPOOL: base, QLOGOUTPUT: nowhere}"), expect=1)
+    refused = lab.tiertune(
+        "apply", "--yes", extended("db: {ibmi_sysval: {QTSEPOOL: base, QLOGOUTPUT: nowhere}}"), expect=1
+    )
     assert "CPF1058" in refused.stdout + refused.stderr
     assert system_values(lab) == before

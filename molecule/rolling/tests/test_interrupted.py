@@ -76,7 +76,7 @@ def apply_until(lab, text, *words):
     command = [sys.executable, "-m", "tiertune", "apply", f"--name={lab.name}", "-v", *words]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(
-        command, env={**playbooks.environment(), "PYTHONUNBUFFERED": "1"}, text=True, **pipes
+        command, env={**playbooks.environment(), "PYTHONUNBUFFERED": "1"}, text=True, process_group=0, **pipes
     ) as process:
         assert any(text in line for line in process.stdout), f"the run ended before {text}"
         yield process
@@ -140,7 +140,9 @@ def test_a_hosts_disk_is_full(lab, change, folder):
 def test_two_applies_exclude_each_other(lab, change):
     common, baseline, before, _ = change
     with apply_until(lab, "Drain it at each balancer", baseline, *common, "--change=FIRST") as first:
+        os.killpg(first.pid, signal.SIGSTOP)  # so that it cannot finish first, however slow the second is
         second = lab.report("apply", "--yes", "--limit=web1,db1", expect=1)
+        os.killpg(first.pid, signal.SIGCONT)
         first.communicate()
     assert first.returncode == 0
     assert "locked by change FIRST" in second["errors"][0]

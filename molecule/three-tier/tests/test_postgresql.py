@@ -12,31 +12,27 @@ def db(lab):
     return lab.host("db1")
 
 
-def sql(db, query):
-    return db.check_output("cd / && runuser -u postgres -- psql -XAt -c %s", query)
-
-
 @pytest.mark.parametrize(("name", "value"), [("jit", "off"), ("lock_timeout", "30s"), ("max_wal_size", "2GB")])
-def test_the_baseline_is_in_force(db, name, value):
-    assert sql(db, f"SHOW {name}") == value
+def test_the_baseline_is_in_force(lab, name, value):
+    assert lab.sql(f"SHOW {name}") == value
 
 
 def test_it_runs_unprivileged_and_asks_for_passwords(lab, db):
     assert {process.user for process in db.process.filter(comm="postgres")} == {"postgres"}
-    assert sql(db, "SELECT rolsuper, left(rolpassword, 13) FROM pg_authid WHERE rolname = 'trade'") == "f|SCRAM-SHA-256"
+    assert lab.sql("SELECT rolsuper, left(rolpassword, 13) FROM pg_authid WHERE rolname = 'trade'") == "f|SCRAM-SHA-256"
     assert "no password supplied" in db.run("psql -w -h %s -U trade", lab.variables("db1")["tiertune_address"]).stderr
 
 
 def test_each_way_that_another_source_wins_is_named_and_mended(lab, db):
-    started = sql(db, "SELECT pg_postmaster_start_time()")
+    started = lab.sql("SELECT pg_postmaster_start_time()")
     db.check_output(f"cp -p {HOME}/postgresql.conf /root/postgresql.conf.kept")
     try:
-        sql(db, "ALTER SYSTEM SET jit = on")
+        lab.sql("ALTER SYSTEM SET jit = on")
         db.check_output(f"echo 'lock_timeout = 1s' > {HOME}/conf.d/zzz-late.conf")
-        sql(db, "SELECT pg_reload_conf()")
+        lab.sql("SELECT pg_reload_conf()")
         # These two are not loaded yet, so only a restart would show them.
         db.check_output(f"echo 'max_wal_size = 96' >> {HOME}/postgresql.conf")
-        sql(db, "ALTER SYSTEM SET shared_buffers = '16MB'")
+        lab.sql("ALTER SYSTEM SET shared_buffers = '16MB'")
 
         report = lab.report("check", ONLY_HERE, expect=2)
         found = {
@@ -52,16 +48,16 @@ def test_each_way_that_another_source_wins_is_named_and_mended(lab, db):
         }
 
         lab.tiertune("apply", ONLY_HERE, "--yes")
-        assert sql(db, "SELECT current_setting('jit'), current_setting('lock_timeout')") == "off|30s"
+        assert lab.sql("SELECT current_setting('jit'), current_setting('lock_timeout')") == "off|30s"
         winners = "SELECT DISTINCT sourcefile FROM pg_file_settings WHERE applied AND name IN "
-        assert sql(db, f"{winners} {tuple(found)}").endswith("_tiertune.conf")
-        assert sql(db, "SELECT pg_postmaster_start_time()") == started
+        assert lab.sql(f"{winners} {tuple(found)}").endswith("_tiertune.conf")
+        assert lab.sql("SELECT pg_postmaster_start_time()") == started
         lab.tiertune("rollback", ONLY_HERE, "--yes", expect=None)
-        assert sql(db, "SHOW jit") == "on"
+        assert lab.sql("SHOW jit") == "on"
     finally:
-        sql(db, "ALTER SYSTEM RESET ALL")
+        lab.sql("ALTER SYSTEM RESET ALL")
         db.check_output(f"rm -f {HOME}/conf.d/zzz-late.conf; mv /root/postgresql.conf.kept {HOME}/postgresql.conf")
-        sql(db, "SELECT pg_reload_conf()")
+        lab.sql("SELECT pg_reload_conf()")
 
 
 def test_a_value_that_only_the_server_can_refuse_is_put_back(lab, db, tmp_path):

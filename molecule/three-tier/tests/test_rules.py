@@ -18,16 +18,12 @@ def database(lab):
     return lab.host(lab.group("db")[0])
 
 
-def sql(database, query):
-    return database.check_output("cd / && runuser -u postgres -- psql -XAtq trade -c %s", query)
-
-
 def refusals_logged(database):
     pattern = "remaining connection slots|too many clients"
     return int(database.check_output("cat /var/log/postgresql/*.log | grep -cE %s || true", pattern))
 
 
-def failed_trades(lab, database):
+def failed_trades(lab):
     """All buy one share while its row is locked, so that each needs a connection of its own."""
     lab.wait_for_clones()
     lab.wait_for_answer()
@@ -41,11 +37,8 @@ def failed_trades(lab, database):
         return False
 
     with ThreadPoolExecutor(TRADERS + 1) as threads:
-        lock = threads.submit(sql, database, "SELECT FROM quotes WHERE symbol = 'S7' FOR UPDATE; SELECT pg_sleep(8)")
-        while (
-            not lock.done()
-            and sql(database, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'") == "0"
-        ):
+        lock = threads.submit(lab.sql, "SELECT FROM quotes WHERE symbol = 'S7' FOR UPDATE; SELECT pg_sleep(8)")
+        while not lock.done() and lab.sql("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'") == "0":
             time.sleep(0.1)
         failures = sum(threads.map(fails, sessions))
         lock.result()
@@ -60,21 +53,21 @@ def test_a_stack_that_breaks_the_connection_rule_gets_refused_connections(lab, d
     baseline, limit = tmp_path / "too-few.yml", f"--limit={lab.group('db')[0]}"
     logged = refusals_logged(database)
     assert connection_findings(lab.report("lint")) == []
-    assert failed_trades(lab, database) == 0
+    assert failed_trades(lab) == 0
     assert refusals_logged(database) == logged
 
     baseline.write_text(TOO_FEW)
-    before = sql(database, "SHOW max_connections")
+    before = lab.sql("SHOW max_connections")
     assert connection_findings(lab.report("lint", "-b", baseline, expect=2)) == [("error", "broken")]
     stopped = lab.report("apply", "-b", baseline, limit, "--restart=db", "--yes", expect=2)
     assert connection_findings(stopped) == [("error", "broken")]
-    assert sql(database, "SHOW max_connections") == before
+    assert lab.sql("SHOW max_connections") == before
 
     baseline.write_text(TOO_FEW + WAIVER)
     try:
         lab.tiertune("apply", "-b", baseline, limit, "--restart=db", "--yes")
-        assert sql(database, "SHOW max_connections") == "13"
-        failures = failed_trades(lab, database)
+        assert lab.sql("SHOW max_connections") == "13"
+        failures = failed_trades(lab)
         print(f"{failures} of {TRADERS} trades failed; {refusals_logged(database) - logged} refusals were logged")
         assert failures >= TRADERS - 10
         assert refusals_logged(database) > logged

@@ -12,7 +12,7 @@ from tiertune.workload import Session, make_trade
 
 @pytest.fixture(scope="module")
 def sql(lab):
-    return lambda query: lab.host("db1").check_output("cd / && runuser -u postgres -- psql -XAt trade -c %s", query)
+    return lab.sql
 
 
 def balance(sql, trader):

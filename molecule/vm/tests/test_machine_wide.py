@@ -27,7 +27,10 @@ def test_machine_wide_settings_are_in_force(lab):
 def test_they_survive_a_reboot(lab):
     before = lab.host("vm").check_output(BOOT_ID)
     lab.host("vm").check_output("systemd-run --on-active=1 --timer-property=AccuracySec=1s systemctl reboot")
-    time.sleep(30)
+    for _ in range(150):  # until it has gone down, or is back already
+        if lab.tiertune("ssh", "vm", BOOT_ID, expect=None).stdout.strip() != before:
+            break
+        time.sleep(2)
     hosts.wait_for_boot(lab.state)
     lab.host("vm").run("systemctl is-system-running --wait")
     assert lab.host("vm").check_output(BOOT_ID) != before

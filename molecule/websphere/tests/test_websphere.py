@@ -32,11 +32,6 @@ def state(lab):
     return [lab.host(name).check_output(command) for name in HOSTS]
 
 
-def baseline(tmp_path, text):
-    (tmp_path / "baseline.yml").write_text(f"extends: {SCENARIO / 'baseline.yml'}\n{text}")
-    return f"--baseline={tmp_path / 'baseline.yml'}"
-
-
 @pytest.mark.parametrize("name", HOSTS)
 def test_the_members_run_as_their_user_with_the_baseline_and_the_owners_arguments(lab, name):
     host = lab.host(name)
@@ -63,9 +58,9 @@ def test_a_capture_confirms_the_readers_and_holds_what_each_jython_printed(lab, 
     assert state(lab) == before
 
 
-def test_check_mode_and_a_rejected_value_change_nothing(lab, tmp_path):
+def test_check_mode_and_a_rejected_value_change_nothing(lab, extended):
     before = state(lab)
-    wanted = baseline(tmp_path, "app: {jvm: {Xmx: 2g}, websphere: {TuningParams.maxInMemorySessionCount: 3000000000}}")
+    wanted = extended("app: {jvm: {Xmx: 2g}, websphere: {TuningParams.maxInMemorySessionCount: 3000000000}}")
     lab.playbook(SCENARIO / "converge.yml", "--check", '--extra-vars={"settings": {"jvm": {"Xmx": "2g"}}}')
     for name in HOSTS:
         done = lab.tiertune("apply", "--yes", wanted, f"--limit={name}", expect=1)
@@ -87,9 +82,9 @@ def test_drift_is_named_and_mended_without_a_restart(lab):
     assert state(lab) == before
 
 
-def test_a_change_waits_for_a_restart_and_rollback_undoes_it(lab, tmp_path):
+def test_a_change_waits_for_a_restart_and_rollback_undoes_it(lab, extended):
     hosts = [lab.host(name) for name in HOSTS]
-    wanted = baseline(tmp_path, "app:\n  jvm: {Xmx: 2g}\n  websphere:\n    ThreadPool[WebContainer].maximumSize: 90")
+    wanted = extended("app:\n  jvm: {Xmx: 2g}\n  websphere:\n    ThreadPool[WebContainer].maximumSize: 90")
     pids = [pid(host) for host in hosts]
     pending = rows(lab.report("apply", "--yes", wanted, expect=2), state="pending_restart")
     assert len(pending) == 8

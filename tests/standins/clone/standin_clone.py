@@ -1,11 +1,12 @@
-"""A stand-in for an application server clone: a WebSphere-style session cookie, a slow page and a static file."""
+"""A stand-in for an application server clone: a WebSphere-style session cookie, a page that waits, a static file."""
 
 import sys
-import time
+import threading
 import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 ROUTE, PORT = sys.argv[1], int(sys.argv[2])
+RELEASED = threading.Event()
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -14,7 +15,11 @@ class Handler(BaseHTTPRequestHandler):
 
     def answer(self):
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        time.sleep(3 if self.path.endswith("/slow") else 0)
+        if self.path.endswith("/release"):
+            RELEASED.set()
+        elif self.path.endswith("/slow"):
+            RELEASED.clear()
+            RELEASED.wait(50)
         body = f"{ROUTE} {uuid.uuid4()} {self.headers.get('$WSRA')}\n{'padding ' * 200}".encode()
         self.send_response(302 if self.path.endswith("/away") else 200)
         self.send_header("Location", f"http://{self.headers['Host']}/here")

@@ -10,6 +10,8 @@ import textwrap
 from pathlib import Path
 from xml.etree import ElementTree
 
+from fake_host import carry_out
+
 from ansible_collections.tiertune.stack.plugins.module_utils import agent
 from ansible_collections.tiertune.stack.plugins.module_utils.host import Host
 from ansible_collections.tiertune.stack.plugins.plugin_utils import fleet, result
@@ -18,8 +20,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.compare import comp
 from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Visit
 from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import HostSpec
 from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Options
-from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import runs, verdict
-from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.operations import Operator
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import verdict
 from ansible_collections.tiertune.stack.plugins.plugin_utils.transport import Refused
 
 from . import layout
@@ -113,19 +114,7 @@ class Cell:
         hosts, request, visits = self._visit(settings, journal=True, edited=True)
         plan, outcome = verdict.before(command, hosts, visits, options)
         assert plan, (outcome["errors"], [found for found in outcome["findings"] if found["severity"] == "error"])
-        operator, notes = Operator(self.call, request, runs.new_run(plan.change), options), []
-        try:
-            for step in plan.steps.get("one", ()):
-                for product, targets in step.writes.items():
-                    notes += operator.write(product, targets, [], step.may_interrupt)["notes"]
-                if step.undo:
-                    operator.do("undo", numbers=step.undo, may_interrupt=False)
-                if step.service and (needs := operator.pending(step)):
-                    notes += operator.restart(step, needs)
-                    operator.verify(step)
-        finally:
-            operator.do("release")
-        return notes
+        return carry_out(plan, self.call, request, options, {})
 
     def rollback(self, **options):
         return self.apply(None, "rollback", **options)

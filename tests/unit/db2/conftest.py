@@ -5,7 +5,7 @@ import textwrap
 import time
 
 import pytest
-from fake_host import FakeLinux
+from fake_host import FakeLinux, carry_out
 from standins.db2.db2_standin import programs
 from standins.db2.db2_standin.instance import Instance
 
@@ -15,8 +15,6 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils import fleet
 from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Visit
 from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import HostSpec
 from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Options
-from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import runs
-from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.operations import Operator
 
 SQLLIB = "/home/db2inst1/sqllib"
 
@@ -106,23 +104,10 @@ class Db2Host(FakeLinux):
         return self.call(request)["result"]
 
     def apply(self, baseline, command="apply", **options):
-        """Carries the plan out as the playbook does, restarts included, and gives the notes."""
+        """Gives the notes."""
         plan, outcome = self.plan(baseline, command, **options)
         assert plan, outcome["errors"]
-        request = {"options": {"products": ["db2", "db2_connect"]}}
-        operator, notes = Operator(self.call, request, runs.new_run(plan.change), Options()), []
-        try:
-            for step in plan.steps.get("one", ()):
-                for product, targets in step.writes.items():
-                    notes += operator.write(product, targets, [], step.may_interrupt)["notes"]
-                if step.undo:
-                    notes += operator.do("undo", numbers=step.undo, may_interrupt=False)["notes"]
-                if step.service and (needs := operator.pending(step)):
-                    notes += operator.restart(step, needs)
-                    operator.verify(step)
-        finally:
-            operator.do("release")
-        return notes
+        return carry_out(plan, self.call, {"options": {"products": ["db2", "db2_connect"]}}, Options(), {})
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ def test_each_action_is_documented_in_modules():
     assert [path.name for path in PLUGINS.glob("action/*.py") if not (PLUGINS / "modules" / path.name).exists()] == []
 
 
-def test_each_public_role_has_a_readme():
+def test_each_public_role_declares_its_arguments():
     assert roles.names() == sorted(path.name for path in COLLECTION.glob("roles/[!_]*"))
 
 
