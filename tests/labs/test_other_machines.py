@@ -28,6 +28,7 @@ def test_machines_that_exist_are_provisioned_through_their_firewalls(new_lab, tm
     lab.tiertune("up", tmp_path / "three.yml", QUICK, "--hosts-only")
     tasks = [
         {"include_role": {"name": "tiertune.stack._common", "tasks_from": "packages"}},
+        {"systemd_service": {"name": "dbus", "state": "reloaded"}},  # for polkit's user, which the packages made
         {"systemd_service": {"name": "firewalld", "state": "started"}},
     ]
     play = {"hosts": "all", "vars": {"_common_packages": ["firewalld", "netbase"]}, "tasks": tasks}

@@ -5,7 +5,7 @@ systemctl is-active --quiet firewalld || exit 0
 for port in "$@"; do
     for when in "" --permanent; do
         if ! firewall-cmd --quiet $when --query-port="$port/tcp"; then
-            firewall-cmd --quiet $when --add-port="$port/tcp"
+            firewall-cmd $when --add-port="$port/tcp" >&2
             echo "opened $port $when"
         fi
     done
