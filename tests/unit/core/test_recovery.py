@@ -1,15 +1,21 @@
 """Putting a host back when something else has gone wrong as well."""
 
+import os
+import stat
 from contextlib import nullcontext
 
 import pytest
 
+from ansible_collections.tiertune.stack.plugins.module_utils import files
+from ansible_collections.tiertune.stack.plugins.module_utils.host import Host
+from ansible_collections.tiertune.stack.plugins.module_utils.model import HostError
 from ansible_collections.tiertune.stack.plugins.module_utils.writers.kernel import KernelWriter
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
 from ansible_collections.tiertune.stack.plugins.plugin_utils.fleet import Fleet, Visit
 from ansible_collections.tiertune.stack.plugins.plugin_utils.inventory import HostSpec
 from ansible_collections.tiertune.stack.plugins.plugin_utils.options import Options
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout import runs, verdict
+from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.alone import Job
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.operations import Operator
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.progress import Progress
 from ansible_collections.tiertune.stack.plugins.plugin_utils.rollout.steps import Change, Step
@@ -122,3 +128,29 @@ def test_rolling_back_a_change_that_a_crash_cut_short_spares_the_one_before(linu
     visits = {"one": Visit(recovering.begin(reading=True))}
     plan, outcome = verdict.before("rollback", Fleet({"one": HostSpec("one")}, ["one"]), visits, Options())
     assert (plan.change, plan.steps, outcome["exit_code"]) == ("CUT", {}, 0)
+
+
+@pytest.mark.parametrize(
+    "act",
+    [files.capture, files.remove, lambda host, path: files.write(host, path, b"new", 0o644)],
+    ids=["capture", "remove", "write"],
+)
+def test_a_drop_in_that_is_masked_never_costs_the_host_its_device(linux, act):
+    """A socket stands for /dev/null: it is no regular file either, and any user can make one."""
+    device = linux.root / "null"
+    os.mknod(device, stat.S_IFSOCK | 0o666)
+    (linux.root / OURS[1:]).symlink_to(device)
+    host = Host(root=str(linux.root))
+    with pytest.raises(HostError, match="/null is not a regular file"):
+        act(host, files.resolve(host, OURS))
+    assert device.is_socket()
+
+
+def test_a_role_alone_fails_for_a_value_that_it_cannot_read_back(linux):
+    linux.apply(BACKLOG)
+    job = Job("one", "kernel", {"sysctl": {"net.core.somaxconn": 4096}}, {}, Options(), False)
+    reading = linux.call(job.request)
+    assert job.missed(reading) == []
+    [kernel] = reading["layers"]["sysctl"].values()
+    kernel["settings"]["net.core.somaxconn"] = {"running": "4096", "stored_error": "no way in"}
+    assert job.missed(reading) == ["sysctl.net.core.somaxconn cannot be read back: no way in"]

@@ -40,6 +40,7 @@ def resolve(host: Host, path: str) -> str:
 
 def capture(host: Host, path: str) -> dict[str, Any] | None:
     """All that is needed to put a file back; None if it does not exist."""
+    _refuse_special(host, path)
     content = encode(host.read(path))
     if content is None:
         return None
@@ -67,6 +68,7 @@ def staged_path(path: str) -> str:
 
 
 def stage(host: Host, path: str, content: bytes, mode: int, uid: int = -1, gid: int = -1) -> str:
+    _refuse_special(host, path)
     staged = staged_path(path)
     remove(host, staged)
     try:
@@ -100,6 +102,7 @@ def write(host: Host, path: str, content: bytes, mode: int, uid: int = -1, gid: 
 
 
 def remove(host: Host, path: str) -> None:
+    _refuse_special(host, path)
     if os.path.lexists(host.real(path)):
         os.unlink(host.real(path))
 
@@ -133,6 +136,13 @@ def last_name(names: Iterable[str], suffix: str) -> str:
 
 def is_ours(name: str, suffix: str) -> bool:
     return name.endswith((f"zz-tiertune{suffix}", f"_tiertune{suffix}"))
+
+
+def _refuse_special(host: Host, path: str) -> None:
+    """A link to /dev/null masks a drop-in, and `resolve` follows it there."""
+    real = host.real(path)
+    if os.path.exists(real) and not os.path.islink(real) and not os.path.isfile(real):
+        raise HostError(f"{path} is not a regular file, so it was left alone; does a link to it mask a file of ours?")
 
 
 def _nearest_existing(path: str) -> str:
