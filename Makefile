@@ -1,14 +1,14 @@
 # Every target does its own set-up. Downloads are kept in ~/.cache/tiertune, or in TIERTUNE_CACHE.
 PYTHON ?= python3
 SCENARIO ?= three-tier
+JOBS ?= 2
 # db2 needs IBM's image and your consent, so it runs only when asked for.
 OTHER_SCENARIOS := $(filter-out three-tier db2,$(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml)))
 # Ansible's tools call each other by name, and nothing here may wait for input.
 RUN := PATH="$(CURDIR)/.venv/bin:$$PATH" </dev/null
 MOLECULE := $(RUN) molecule --base-config .config/molecule/config.yml
 
-.PHONY: help setup demo down reference dist bundle lint unit terraform scenario test test-all bench-check
-.NOTPARALLEL:
+.PHONY: help setup demo down reference dist bundle lint unit terraform scenario test labs test-all bench-check
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile | expand -t 12
@@ -48,10 +48,17 @@ scenario: setup ## One Molecule scenario: make scenario SCENARIO=NAME
 
 test: lint unit terraform scenario ## All of the checks above, with the three-tier scenario
 
-test-all: test ## Those, every other scenario, every topology, and AWS against a mock
-	for name in $(OTHER_SCENARIOS); do $(MOLECULE) test --no-command-borders --scenario-name $$name || exit; done
+scenario-%: setup
+	$(MOLECULE) test --no-command-borders --scenario-name $*
+
+labs: ## The tests that build labs of their own, install packages, and apply to a mock of AWS
 	@$(PYTHON) scripts/bootstrap.py --group aws
 	$(RUN) pytest -v tests/labs
+
+# Set-up runs once, since running it again would take the AWS libraries from under the labs.
+test-all: ## All that test and labs run, and every other scenario, JOBS at a time
+	@$(PYTHON) scripts/bootstrap.py --group aws
+	$(MAKE) --old-file=setup --jobs=$(JOBS) --keep-going --output-sync labs test $(OTHER_SCENARIOS:%=scenario-%)
 
 bench-check: setup ## Time check beside ping, a module loop and testinfra: make bench-check ROWS="ping rivals"
 	$(RUN) python benchmarks/check $(ROWS)

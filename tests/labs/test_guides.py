@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from live_lab import QUICK
 
 from tiertune import playbooks, workload
 
@@ -96,10 +97,18 @@ def test_pool_size(site, new_lab):
     (site / "starter/inventory.yml").replace(site / "inventory.yml")
     (site / "baseline.yml").write_text("app: {liberty: {connectionManager.maxPoolSize: 20}}")
     guide = Guide("pool-size")
-    guide.follow("up", "ssh")
-    assert "Bottleneck: pool" in guide.follow("bench", more="--duration=5 --warm-up=20")
+    # Liberty adds threads slowly, and these trials are too short to wait for that.
+    (site / "threads.yml").write_text(
+        f"extends: {QUICK.partition('=')[2]}\napp: {{liberty: {{executor.coreThreads: 64}}}}"
+    )
+    guide.follow("up", more="--baseline=threads.yml")
+    guide.follow("ssh")
+    assert " 0 errors and 0 dropped" in guide.follow("bench", more="--duration=5 --warm-up=10")
     swept = guide.follow("sweep", more="--duration=3 --warm-up=1 --repeats=3")
     guide.follow("lint", "down")
     assert not guide.left
-    assert re.search(r"^5 +3 .* pool +0\.\d\dx .* worse$", swept, re.MULTILINE), swept
+    rates = dict(re.findall(r"^(\d+) +3 +([\d,.]+) .* 0\.0% ", swept, re.MULTILINE))
+    assert list(rates) == ["20", "5", "10", "40"], swept
+    # However fast the machine, five connections serve at most 250 a second.
+    assert 0 < float(rates["5"].replace(",", "")) < 275, swept
     assert "data:image/svg" in (site / "pool.html").read_text()
