@@ -105,7 +105,7 @@ class FakeLinux:
         """Gives the plan's steps."""
         plan, outcome = self.plan(baseline, command, **options)
         assert plan, outcome["errors"]
-        self.notes = carry_out(plan, self.call, {"options": self.options}, Options(**options), self.templates)
+        carry_out(plan, self.call, {"options": self.options}, Options(**options), self.templates)
         return plan.steps.get("one", [])
 
     def rollback(self, **options):

@@ -93,12 +93,13 @@ class Host:
 
     def read_record(self, path: str) -> dict[str, Any] | None:
         """One of our own JSON files, or None if there is no such file."""
-        text = self.read(path)
+        if (text := self.read(path)) is None:
+            return None
         try:
-            record = None if text is None else json.loads(text)
+            record = json.loads(text)
         except ValueError as error:
             raise HostError(f"{path} is damaged ({error}); mend or remove it") from error
-        if text is not None and not (isinstance(record, dict) and "format" in record):
+        if not isinstance(record, dict) or "format" not in record:
             raise HostError(f"{path} is damaged (it names no format); mend or remove it")
         return record
 

@@ -157,7 +157,7 @@ def between_dates(old: Snapshot, new: Snapshot, limit: str | None, ignore: Seque
 
 def _paired(sides: Mapping[str, Mapping[str, Any]], by_name: bool) -> Iterator[tuple[str, dict[str, Any]]]:
     if not by_name and all(len(instances) == 1 for instances in sides.values()):
-        first, *others = {name for instances in sides.values() for name in instances} or {"*"}
+        first, *others = {name for instances in sides.values() for name in instances}
         yield "*" if others else first, {label: only for label, one in sides.items() for only in one.values()}
         return
     for name in sorted({name for instances in sides.values() for name in instances}):

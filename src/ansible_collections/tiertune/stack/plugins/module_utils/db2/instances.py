@@ -81,10 +81,9 @@ def _registered(host: Host) -> dict[str, str]:
 
 def _absent(host: Host, path: str) -> bool:
     try:
-        os.stat(host.real(path))
-    except OSError as error:
-        return not isinstance(error, PermissionError)
-    return False
+        return not host.exists(path)
+    except HostError:
+        return False
 
 
 def _home_of(host: Host, name: str) -> dict[str, str]:
