@@ -43,8 +43,7 @@ unit: setup ## Unit and property tests
 terraform: setup ## Terraform's fmt, validate and test, and tflint
 	$(RUN) pytest -q tests/terraform
 
-scenario: setup ## One Molecule scenario: make scenario SCENARIO=NAME
-	$(MOLECULE) test --no-command-borders --scenario-name $(SCENARIO)
+scenario: scenario-$(SCENARIO) ## One Molecule scenario: make scenario SCENARIO=NAME
 
 test: lint unit terraform scenario ## All of the checks above, with the three-tier scenario
 
