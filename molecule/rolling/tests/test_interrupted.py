@@ -141,8 +141,10 @@ def test_two_applies_exclude_each_other(lab, change):
     common, baseline, before, _ = change
     with apply_until(lab, "Drain it at each balancer", baseline, *common, "--change=FIRST") as first:
         os.killpg(first.pid, signal.SIGSTOP)  # so that it cannot finish first, however slow the second is
-        second = lab.report("apply", "--yes", "--limit=web1,db1", expect=1)
-        os.killpg(first.pid, signal.SIGCONT)
+        try:
+            second = lab.report("apply", "--yes", "--limit=web1,db1", expect=1)
+        finally:
+            os.killpg(first.pid, signal.SIGCONT)
         first.communicate()
     assert first.returncode == 0
     assert "locked by change FIRST" in second["errors"][0]
