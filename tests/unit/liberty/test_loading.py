@@ -203,6 +203,7 @@ def test_openj9_has_its_own_sizes(liberty, host, given, wanted, state):
         ("-Xlp1g -Xlp", "true", (4, 1048576), "1g", "drift"),
         ("-Xlp:objectheap:pagesize=2m -Xlp", "true", (4, 2048), "objectheap:pagesize=2m", "drift"),
         ("-Xlp1g -Xlp:codecache:pagesize=2m -Xlp", "true", (4, 1048576), "codecache:pagesize=2m", "drift"),
+        ("-Xlp:gcmetadata:pagesize=2m -Xlp", "true", (4, 2048), None, "unreadable"),
         ("-Xlp:codecache:pagesize=2m", "false", (4,), "codecache:pagesize=2m", "drift"),
     ],
 )

@@ -33,6 +33,7 @@ class Live:
     why_not_asked: str = ""
     hidden: bool = False  # it is another user's, and only its command line could be read
     changed_file: str | None = None  # a file of arguments that it read, and that `given` has only as it is now
+    arguments: list[str] = field(default_factory=list)  # with those that later ones override
 
 
 def program_of(host: Host, pid: int) -> str | None:
@@ -79,6 +80,7 @@ def arguments_of(host: Host, pid: int, vm: str | None, java: int | None) -> tupl
 def ask(host: Host, pid: int, vm: str | None, java: int | None) -> Live:
     arguments, paths = arguments_of(host, pid, vm, java)
     live = Live(options.in_force(arguments, vm), changed_file=_changed(host, pid, paths))
+    live.arguments = [argument for argument, _ in arguments]
     if vm == "openj9":
         live.why_not_asked = "OpenJ9 is not asked"
     elif not host.allows("jvm_attach"):

@@ -58,8 +58,8 @@ def observe(
         settings["Xlog"]["running"] = relations.AND.join(heeded) or None
         if settings["Xlog"]["running"] != logs == settings["Xlog"].get("stored"):
             settings["Xlog"].update({"futile": "stored", "detail": "OpenJ9 takes only the forms that log collections"})
-    if pid and pages.requested(settings.get("Xlp", {})):
-        pages.heed_mappings(host, pid, settings["Xlp"])
+    if pid and live and pages.requested(settings.get("Xlp", {})):
+        pages.heed_mappings(host, pid, live.arguments, settings["Xlp"])
     return settings, info
 
 

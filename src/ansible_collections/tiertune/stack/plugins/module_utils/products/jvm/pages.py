@@ -13,6 +13,7 @@ _MAPPING = re.compile(r"^[\da-f]+-[\da-f]+ ..(.).*?^KernelPageSize: +(\d+) kB", 
 _LOGGED = re.compile(rb'<attribute name="pageSize" value="(0x[\da-f]+)"')
 _LARGE_ON_AIX = 16 * 1024**2  # what Xlp without a size asks for there
 _FELL_BACK = "the JVM did not get the pages that it asked for; reserve them, and then restart it"
+_METADATA = "-Xlp:gcmetadata"
 
 
 def requested(seen: Observation) -> bool:
@@ -20,7 +21,7 @@ def requested(seen: Observation) -> bool:
     return seen.get("running") == "true" or bool(options.heap_page_size(seen.get("running") or ""))
 
 
-def heed_mappings(host: Host, pid: int, seen: Observation) -> None:
+def heed_mappings(host: Host, pid: int, arguments: Iterable[str], seen: Observation) -> None:
     """On Linux. The code cache gets pages apart from the heap, so executable memory does not count."""
     try:
         with attach.as_owner(host, pid):
@@ -34,6 +35,8 @@ def heed_mappings(host: Host, pid: int, seen: Observation) -> None:
         _unseen(seen, f"/proc/{pid}/smaps does not give it")
     elif not (asked in sizes if asked else len(sizes) > 1):
         seen.update({"running": options.size_text(max(sizes)) if len(sizes) > 1 else "false", "detail": _FELL_BACK})
+    elif any(argument.startswith(_METADATA) for argument in arguments):
+        _unseen(seen, f"its large pages may be those of {_METADATA} alone")
 
 
 def heed_logs(host: Host, paths: Iterable[str], seen: Observation) -> None:
