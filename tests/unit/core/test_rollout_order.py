@@ -99,8 +99,8 @@ def test_a_clone_that_cannot_be_spared_takes_consent(plan, members, outage):
 @pytest.mark.parametrize(
     ("info", "running", "outages"),
     [
-        ({"undrainable": [{"route": "a"}]}, True, ["which also sends it requests"]),
-        ({"undrainable": [{"route": "a"}], "to_drain": "add it"}, True, ["which also sends it requests; add it"]),
+        ({"undrainable": [{"route": "a"}]}, True, ["which may also send it requests"]),
+        ({"undrainable": [{"route": "a"}], "to_drain": "add it"}, True, ["which may also send it requests; add it"]),
         ({"error": "no such file"}, True, ["which could not be read (no such file)"]),
         ({"undrainable": [{"route": "b"}]}, True, []),
         ({"undrainable": [{"route": "a"}]}, False, []),
@@ -111,6 +111,32 @@ def test_one_web_server_that_drains_does_not_vouch_for_another(plan, info, runni
     other["services"][0]["pid"] = 1 if running else None
     made = plan(HEAP, {"web1": web("a", "b"), "web2": other, "app": app("a")}, restart=["app"])
     assert made.outages == [f"app/a cannot be drained at web2/apache2, {why}" for why in outages]
+
+
+@pytest.mark.parametrize(
+    ("member", "is_ours"),
+    [
+        ({"host": "alias", "addresses": ["10.0.0.7"], "port": 9080}, True),
+        ({"host": "alias", "addresses": ["10.0.0.8"], "port": 9080}, False),
+        ({"host": "APP", "port": 9080}, True),
+        ({"host": "*", "port": 9080}, True),
+        ({"host": "*", "port": 8080}, False),
+        ({"host": "app", "port": "*"}, True),
+        ({"host": "other", "port": "*"}, False),
+    ],
+)
+def test_a_back_end_is_known_by_any_name_that_may_lead_to_the_clone(plan, member, is_ours):
+    clone = {**app("a", port=9080), "addresses": ["10.0.0.7"]}
+    other = reading("httpd", "web", "httpd", {"apache2": {}}, members=[], undrainable=[member])
+    assert bool(plan(HEAP, {"web1": web("a", "b"), "web2": other, "app": clone}, restart=["app"]).outages) == is_ours
+
+
+def test_a_clone_is_drained_at_a_web_server_that_knows_it_by_an_alias(plan):
+    members = [{"host": f"alias{n}", "addresses": [f"10.0.0.{n}"], "port": 9080} for n in (7, 8)]
+    other = reading("httpd", "web", "httpd", {"apache2": {}}, members=members)
+    clone = {**app("a", port=9080), "addresses": ["10.0.0.7"]}
+    (step,) = plan(HEAP, {"web1": web("a", "b"), "web2": other, "app": clone}, restart=["app"]).steps["app"]
+    assert step.balancers == {"web1": ["httpd"], "web2": ["httpd"]}
 
 
 def test_a_clone_left_drained_is_readmitted_without_a_restart(plan):

@@ -95,3 +95,33 @@ def test_a_balancer_that_cannot_drain_says_what_to_add(redhat):
 def test_a_back_end_that_is_named_without_a_balancer_cannot_be_drained(redhat, line, ports):
     redhat.put("/etc/httpd/conf.d/b.conf", f"{line}\n")
     assert redhat.services()[0]["info"]["undrainable"] == [{"host": "app1", "port": port} for port in ports]
+
+
+@pytest.mark.parametrize(
+    ("line", "found"),
+    [
+        ("RewriteRule ^/(.*) ws://app1:9080/$1 [P,L]", [("app1", 9080)]),
+        ('RewriteRule ^ "http://app1:9080%{REQUEST_URI}?a=b" "[nc,Proxy]"', [("app1", 9080)]),
+        ("RewriteRule ^(/.*) http://app1$1 [p]", [("app1", 80)]),
+        ("RewriteRule ^/(a|b)/(.*) http://$1.example:9080/$2 [P]", [("*", 9080)]),
+        ("RewriteRule ^/(.)/(.*) http://app1:908$1/$2 [P]", [("app1", "*")]),
+        ("RewriteRule ^/(.*) http://${clones:%{HTTP_HOST}|a}/$1 [P]", [("*", "*")]),
+        ("RewriteRule ^/(.*) ${places:$1} [P]", [("*", "*")]),
+        ('SetHandler "proxy:http://app1:9080"', [("app1", 9080)]),
+        ("RewriteRule ^/(.*) balancer://b/$1 [P]", []),
+        ("RewriteRule ^/(.*) http://app1:9080/$1 [R,PT]", []),
+        ("RewriteRule ^/(.*) http://app1:9080/$1", []),
+        ("RewriteRule ^/old /new [P]", []),
+    ],
+)
+def test_other_lines_that_proxy_past_the_balancer_are_seen(redhat, line, found):
+    redhat.put("/etc/httpd/conf.d/b.conf", f"{line}\n")
+    assert [(one["host"], one["port"]) for one in redhat.services()[0]["info"]["undrainable"]] == found
+
+
+@pytest.mark.parametrize(("asked", "is_resolved"), [({"journal": True}, True), ({"resolve": True}, True), ({}, False)])
+def test_only_a_plan_looks_up_the_names_of_back_ends(redhat, asked, is_resolved):
+    redhat.put("/etc/httpd/conf.d/b.conf", "ProxyPass / http://localhost:9080/\n")
+    request = {"op": "read", "layers": {}, "options": {**redhat.options, "products": ["httpd"]}, **asked}
+    (member,) = redhat.call(request)["services"][0]["info"]["undrainable"]
+    assert ("127.0.0.1" in member.get("addresses", ())) == is_resolved

@@ -58,6 +58,16 @@ def addresses(host: Host) -> list[str]:
     return sorted({name, name.partition(".")[0], *(address for address in local if not address.startswith("127."))})
 
 
+def resolved(name: str) -> set[str]:
+    """The addresses that a name has for this host."""
+    import socket  # a check need not load it
+
+    try:
+        return {str(found[4][0]) for found in socket.getaddrinfo(name, None)}
+    except (OSError, UnicodeError):  # a name that does not resolve is no clone's address
+        return set()
+
+
 def _memory_mb(host: Host) -> int | None:
     sizes = [int(line.split()[1]) * 1024 for line in _lines(host, "/proc/meminfo") if line.startswith("MemTotal:")]
     if not sizes and "SC_PHYS_PAGES" in os.sysconf_names:

@@ -16,7 +16,7 @@ from .model import READING_FORMAT, HostError, Instance
 def read(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
     """`layers` maps each layer to its keys, `everything` asks for all that a layer has, and `journal`
     adds what tiertune holds on this host, so that settings which left the baseline are read too. `applied`
-    adds only the names of what it holds."""
+    adds only the names of what it holds. `journal` and `resolve` look up the names of balancers' back ends."""
     reading: dict[str, Any] = {
         "format": READING_FORMAT,
         "time": time.time(),
@@ -73,6 +73,9 @@ def read(host: Host, request: Mapping[str, Any]) -> dict[str, Any]:
             reading["errors"][product] = str(error)
             host.options["products"].remove(product)
 
+    if host.options.get("planning") or request.get("resolve"):
+        _resolve_back_ends(reading["services"])
+
     found = {service["product"] for service in reading["services"]} | set(reading["errors"])
     # Where they are not needed, these two would only add to the time that a visit spends compiling.
     if reading["services"] and request.get("sizes"):
@@ -116,6 +119,16 @@ def _leave_out_unmanaged(host: Host, conditions: Mapping[str, Any], held: Mappin
         managed = condition["wanted"] and not any(map(is_here, condition["rivals"]))
         if product in products and not managed and not any(held.get(condition["layer"], {}).values()):
             products = host.options["products"] = [other for other in products if other != product]
+
+
+def _resolve_back_ends(services: list[dict[str, Any]]) -> None:
+    """A balancer may know a clone by a name that only its own host can look up."""
+    webs = [service["info"] for service in services if service["tier"] == "web"]
+    members = [one for info in webs for kind in ("members", "undrainable") for one in info.get(kind, ())]
+    names = {one.get("host") for one in members} - {None, "*"}
+    found = {name: sorted(facts.resolved(name)) for name in names}
+    for one in members:
+        one["addresses"] = found.get(one.get("host"), [])
 
 
 def _note_written(host: Host, instance: Instance) -> None:

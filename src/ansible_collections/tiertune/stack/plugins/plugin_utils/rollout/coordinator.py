@@ -93,7 +93,7 @@ class Coordinator:
     def survey_balancer(self, host: str, visitor: Visitor) -> None:
         """Reads only the services of such a host."""
         request = {**self.store.fleet.get().request(host), "layers": {}, "expected": [], "sizes": False}
-        self.store.visit(host).put(visitor(request, self.options.timeout))
+        self.store.visit(host).put(visitor({**request, "resolve": True}, self.options.timeout))
 
     def plan(
         self, templates_of: Callable[[str], Templates], check_mode: bool, sliced: bool = False, diff: bool = False

@@ -259,7 +259,7 @@ class HostPlanner:
                 yield f"{where}, which could not be read ({info['error']})"
             elif any(self._names(web, member, step) for member in info.get("undrainable", ())):
                 cure = f"; {info['to_drain']}" if "to_drain" in info else ""
-                yield f"{where}, which also sends it requests{cure}"
+                yield f"{where}, which may also send it requests{cure}"
 
     def _visit(self, web: str) -> Visit:
         return self.visits.get(web) or self.fleet.beyond_limit.get(web, Visit())
@@ -279,12 +279,13 @@ class HostPlanner:
         return [name for name in able if name in sending]
 
     def _names(self, web: str, member: dict[str, Any], step: Step) -> bool:
-        """Whether one of a web host's back ends is the step's service."""
+        """Whether one of a web host's back ends may be the step's service."""
         ours = step.member
         if ours["route"] and member.get("route") == ours["route"]:
             return True
-        here = web == self.host or member.get("host") in ours["addresses"]
-        return here and str(member.get("port")) == str(ours["port"])
+        names = {str(member.get("host")).lower(), *member.get("addresses", ())}
+        here = web == self.host or bool(names & {"*", *map(str.lower, ours["addresses"])})
+        return here and str(member.get("port")) in ("*", str(ours["port"]))
 
     def _is_only_member(self, step: Step) -> bool:
         return any(len(self._members(web)) == 1 for web in step.balancers)

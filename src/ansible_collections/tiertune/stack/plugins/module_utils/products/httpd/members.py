@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import socket
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from .config import Config
 
 Member = TypeVar("Member", bound=Mapping[str, Any])
 DEFAULT_PORTS = {"http": 80, "https": 443, "ajp": 8009, "ws": 80, "wss": 443, "h2c": 80, "h2": 443}
+_VARIABLE = re.compile(r"[$%](?:\d|\{(?:[^{}]|\{[^{}]*\})*\})")
 
 
 def balanced(config: Config) -> list[dict[str, Any]]:
@@ -41,11 +43,13 @@ def balanced(config: Config) -> list[dict[str, Any]]:
 
 
 def direct(config: Config) -> list[dict[str, Any]]:
-    """The back ends that a ProxyPass names itself, with no balancer in between."""
+    """The back ends that a line proxies to with no balancer in between. A part that each request fills in is *."""
     words = [word for name in ("ProxyPass", "ProxyPassMatch") for line in config.every(name) for word in line.words]
-    # A pattern's groups may follow the port at once, as in http://app1:9080$1.
-    urls = [word.partition("$")[0] for word in words if "://" in word and not word.lower().startswith("balancer://")]
-    return list(filter(None, map(_address, urls)))
+    words += [line.value[6:] for line in config.every("SetHandler") if line.value.lower().startswith("proxy:")]
+    urls = [word for word in words if "://" in word]
+    rules = (line.words for line in config.every("RewriteRule"))
+    urls += [rule[1] for rule in rules if len(rule) > 2 and {"p", "proxy"} & set(re.split(r"[][,\s]", rule[2].lower()))]
+    return list(filter(None, (_target(url) for url in urls if not url.lower().startswith("balancer://"))))
 
 
 def matching(host: Host, members: Iterable[Member], clone: Mapping[str, Any]) -> list[Member]:
@@ -59,7 +63,7 @@ def matching(host: Host, members: Iterable[Member], clone: Mapping[str, Any]) ->
 
     members = [member for member in members if same(member, "port", "route")]
     here = [member for member in members if member["host"].lower() in addresses]
-    here = here or [member for member in members if addresses & _resolved(member["host"])]
+    here = here or [member for member in members if addresses & facts.resolved(member["host"])]
     return here or [member for member in members if same(member, "route") and same(member, "port")]
 
 
@@ -86,6 +90,19 @@ def _address(url: str) -> dict[str, Any] | None:
         return None
 
 
+def _target(url: str) -> dict[str, Any] | None:
+    url = _VARIABLE.sub("*", url).partition("?")[0]
+    scheme, is_absolute, rest = url.partition("://")
+    if not is_absolute:
+        return {"host": "*", "port": "*"} if url.startswith("*") else None
+    # A group that ends the URL is its path, as in http://app1:9080$1.
+    place = re.sub(r"(?<=\w)\*+$", "", rest).partition("/")[0].rpartition("@")[2]
+    if "*" not in scheme + place:
+        return _address(f"{scheme}://{place}")
+    name, _, port = place.partition(":")
+    return {"host": "*" if "*" in name else name.lower(), "port": int(port) if port.isdecimal() else "*"}
+
+
 def _status(member: Mapping[str, Any], path: str) -> int:
     return probing.ask(probing.Page(member["host"], member["port"], path, member["scheme"] == "https"))[0]
 
@@ -93,13 +110,6 @@ def _status(member: Mapping[str, Any], path: str) -> int:
 def _template_uri(config: Config, name: str | None) -> str | None:
     words = [word for line in config.every("ProxyHCTemplate") if line.words[:1] == [name] for word in line.words]
     return next((word[6:] for word in words if word.lower().startswith("hcuri=")), None)
-
-
-def _resolved(name: str) -> set[str]:
-    try:
-        return {str(found[4][0]) for found in socket.getaddrinfo(name, None)}
-    except OSError:  # a name that does not resolve is no clone's address
-        return set()
 
 
 def _balancer(words: list[str], section: Any) -> str:
