@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import pairwise
@@ -100,12 +101,18 @@ def cost(rig: Rig, arguments: argparse.Namespace) -> bool:
         time.sleep(rig.warm_up)
         watching = beside.submit(watch_with_pauses)
         client.count_while(lambda: not watching.done())
-    around = map(fmean, pairwise(client.throughput(*pause) for pause in watching.result()))
-    pairs = [(rate, client.throughput(*watch)) for rate, watch in zip(around, watches, strict=True)]
-    share = statistics.paired_ratio(pairs)
+
+    def watched_against_not(title: str, rate: Callable[[float, float], float]) -> statistics.Interval:
+        around = map(fmean, pairwise(rate(*pause) for pause in watching.result()))
+        pairs = [(unwatched, rate(*watch)) for unwatched, watch in zip(around, watches, strict=True)]
+        ratio = statistics.paired_ratio(pairs)
+        print(f"{title}, unwatched and watched:", ", ".join(f"{one:.4g} {other:.4g}" for one, other in pairs))
+        print(f"watched against not: {ratio.value:.3f} ({ratio.low:.3f} to {ratio.high:.3f})")
+        return ratio
+
+    share = watched_against_not("requests a second", client.throughput)
+    watched_against_not("cores that the client used", client.cpu)
     shares = {host: fmean(one[host] for one in cores) for host in cores[0]}
-    print("requests a second, unwatched and watched:", ", ".join(f"{one:.0f} {other:.0f}" for one, other in pairs))
-    print(f"watched against not: {share.value:.3f} ({share.low:.3f} to {share.high:.3f})")
     print("of one core:", ", ".join(f"{host} {part:.1%}" for host, part in shares.items()))
     return share.value >= 0.97 and max(shares.values()) < 0.03
 

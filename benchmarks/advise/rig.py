@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shlex
 import shutil
 import signal
@@ -43,7 +44,7 @@ class Rig:
         argv = [sys.executable, "-m", "tiertune", command, f"--name={self.lab.name}", "--format=json", *map(str, words)]
         done = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
         if done.returncode == 1:
-            sys.exit(f"failed: {shlex.join(argv)}\n{done.stderr}")
+            sys.exit(f"failed: {shlex.join(argv)}\n{done.stderr}{done.stdout}")
         return json.loads(done.stdout)
 
     def apply(self, baseline: object) -> None:
@@ -86,7 +87,7 @@ class Rig:
             with subprocess.Popen(argv, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as k6:
                 try:
                     time.sleep(1)
-                    yield Client(address)
+                    yield Client(address, k6.pid)
                 finally:
                     k6.send_signal(signal.SIGINT)
 
@@ -96,19 +97,31 @@ class Client:
     """A running k6."""
 
     address: str
+    pid: int
     counts: list[tuple[float, float]] = field(default_factory=list)
+    cpu_seconds: list[tuple[float, float]] = field(default_factory=list)
 
     def count_while(self, going: Callable[[], bool]) -> None:
         while going():
             answered = self._metric("http_reqs")["count"] * (1 - self._metric("http_req_failed")["rate"])
             self.counts.append((time.time(), answered))
+            ticks = Path(f"/proc/{self.pid}/stat").read_text(encoding="utf-8").rpartition(")")[2].split()[11:13]
+            self.cpu_seconds.append((time.time(), sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")))
             time.sleep(1)
 
     def throughput(self, start: float, end: float) -> float:
-        (first, before), *_, (last, after) = (count for count in self.counts if start <= count[0] <= end)
-        return (after - before) / (last - first)
+        return _rate(self.counts, start, end)
+
+    def cpu(self, start: float, end: float) -> float:
+        """Each request is the same work for k6, so this follows throughput, but not the machine's own speed."""
+        return _rate(self.cpu_seconds, start, end)
 
     def _metric(self, name: str) -> Any:
         with closing(HTTPConnection(self.address, timeout=10)) as k6:
             k6.request("GET", f"/v1/metrics/{name}")
             return json.load(k6.getresponse())["data"]["attributes"]["sample"]
+
+
+def _rate(totals: list[tuple[float, float]], start: float, end: float) -> float:
+    (first, before), *_, (last, after) = (total for total in totals if start <= total[0] <= end)
+    return (after - before) / (last - first)
