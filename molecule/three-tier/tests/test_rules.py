@@ -11,6 +11,12 @@ from tiertune.workload import Session
 TRADERS = 16  # fewer than one pool holds, so only the database can turn them away
 TOO_FEW = "extends: oltp\ndb: {postgresql: {max_connections: 13}}\n"
 WAIVER = "waivers: [{rule: db-connections, reason: to see it fail, expires: 2999-01-01}]\n"
+# It lets go when told to, since a busy machine may take any time to bring all the traders to the row.
+HOLD_THE_ROW = (
+    "SELECT FROM quotes WHERE symbol = 'S7' FOR UPDATE; "
+    "DO 'BEGIN PERFORM pg_sleep(25); EXCEPTION WHEN query_canceled THEN NULL; END'"
+)
+HOLDER = "wait_event = 'PgSleep'"
 
 
 @pytest.fixture
@@ -36,13 +42,19 @@ def failed_trades(lab):
             return True
         return False
 
+    def waiting(condition):
+        return int(lab.sql(f"SELECT count(*) FROM pg_stat_activity WHERE {condition}"))
+
     with ThreadPoolExecutor(TRADERS + 1) as threads:
-        lock = threads.submit(lab.sql, "SELECT FROM quotes WHERE symbol = 'S7' FOR UPDATE; SELECT pg_sleep(8)")
-        while not lock.done() and lab.sql("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'") == "0":
+        lock = threads.submit(lab.sql, HOLD_THE_ROW)
+        while not lock.done() and not waiting(HOLDER):
             time.sleep(0.1)
-        failures = sum(threads.map(fails, sessions))
+        trades = [threads.submit(fails, session) for session in sessions]
+        while not lock.done() and sum(trade.done() for trade in trades) + waiting("wait_event_type = 'Lock'") < TRADERS:
+            time.sleep(0.1)
+        lab.sql(f"SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE {HOLDER}")
         lock.result()
-    return failures
+    return sum(trade.result() for trade in trades)
 
 
 def connection_findings(report):
