@@ -1,4 +1,4 @@
-"""`tiertune advise` on recordings of causes that were planted in a real lab, by `benchmarks/advise causes`.
+"""`tiertune advise` on recordings of real labs, most with a cause that `benchmarks/advise causes` planted.
 
 They are version 1 of the format, and must go on loading.
 """
@@ -108,8 +108,8 @@ def test_bad_input_exits_1_with_the_cause(advise, words, complaint):
     assert (code, complaint in said) == (1, True)
 
 
-@pytest.mark.parametrize("planted", ["pool", "heap", "missing-index", "threads"])
-def test_a_machine_that_other_work_has_filled_is_not_taken_for_a_quota(advise, planted):
+@pytest.mark.parametrize("planted", ["pool", "heap", "missing-index", "threads", "keycloak-at-full-load"])
+def test_a_full_machine_is_not_taken_for_a_quota(advise, planted):
     names = [
         one["name"] for one in json.loads(advise(RECORDINGS / f"{planted}.json.gz", "--format=json")[1])["findings"]
     ]

@@ -78,6 +78,9 @@ def _sign_of_a_quota(host: Series, neighbours: list[Series]) -> str:
     """For one that cannot be read from inside. A full machine makes all wait, and gives each a share that varies."""
     if (idle := (host.rate("machine_cpus") or 0) - (host.rate("machine_busy") or 0)) >= 0.5:
         return f"{idle:.1f} CPUs were idle"
+    # The largest user of a full machine gets what the rest leave, which is as steady as a quota.
+    if (host.rate("cpu") or 0) >= max(_users([host, *neighbours]).values()):
+        return ""
     got, pressure = [rate for _, rate in host.values("cpu")], host.mean("pressure_cpu") or 0
     others = [other.mean("pressure_cpu") for other in neighbours]
     if len(got) < 10 or pressure < 0.7 or not others or any(one is None or one > 0.6 * pressure for one in others):
@@ -87,10 +90,14 @@ def _sign_of_a_quota(host: Series, neighbours: list[Series]) -> str:
     return "its share stayed the same and the other containers waited much less" if fixed else ""
 
 
-def _machine(hosts: list[Series]) -> Finding:
-    cpus, busy = hosts[0].rate("machine_cpus") or 1, hosts[0].rate("machine_busy") or 0
+def _users(hosts: list[Series]) -> dict[str, float]:
+    """Of one machine's CPUs."""
     users = {host.host: host.rate("cpu") or 0 for host in hosts}
-    users["other work"] = max(0, busy - sum(users.values()))
+    return {**users, "other work": max(0, (hosts[0].rate("machine_busy") or 0) - sum(users.values()))}
+
+
+def _machine(hosts: list[Series]) -> Finding:
+    cpus, users = hosts[0].rate("machine_cpus") or 1, _users(hosts)
     shares = ", ".join(f"{name} {users[name] / cpus:.0%}" for name in sorted(users, key=lambda name: -users[name])[:5])
     evidence = f"the {cpus:.0f} CPUs of the machine under these containers were full: {shares}"
     return Finding("machine", hosts[0].where, evidence, _NO_SETTING, {}, "sure", CPU + 1)
