@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise TiertuneError(f"the result extends {arguments.output}, so it cannot replace it; give another --output")
     goal = tuning.Goal(start, applied, 60 * arguments.budget, arguments.objective, arguments.p95, chosen)
     definition = {**asdict(goal), "contents": variants.contents(start), "hosts": arguments.inventory or arguments.name}
-    definition["load"] = applied.identity()
+    definition |= {"load": applied.identity(), "knobs": [knob.identity() for knob in chosen]}
     with store.opened(arguments.results, "tune", definition) as results:
         stage(f"Tune {start} for {arguments.budget:g} minutes; results go to {results.path}")
         unfinished = results.records[-1]["record"] != "finished"

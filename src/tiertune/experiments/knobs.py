@@ -27,6 +27,7 @@ class Knob:
     ladder: tuple[str, ...]  # from least to most; + joins a rung's values, where the settings each have their own
     guess: str  # what to try first, if the setting is below it
     limits: tuple[str, ...] = ()  # the bottlenecks that point to it; results files hold this name
+    only_if: tuple[tuple[str, str], ...] = ()  # other settings, and what must run for this one to have an effect
 
     @property
     def settings(self) -> list[str]:
@@ -35,6 +36,16 @@ class Knob:
     @property
     def layer(self) -> str:
         return variants.split(self.settings[0])[0].partition("[")[0]
+
+    def identity(self) -> dict[str, object]:
+        """What a results file knows it by."""
+        return {"name": self.name, "ladder": self.ladder, "guess": self.guess, "limits": self.limits}
+
+    def applies(self, running: Mapping[str, Mapping[str, Sequence[str]]]) -> bool:
+        """`running` gives each setting's values, and for each the places, as HOST or HOST/INSTANCE."""
+        places = [place for group in running.get(self.settings[0], {}).values() for place in group]
+        hosts = {place.partition("/")[0] for place in places}
+        return bool(hosts) and all(hosts <= set(running.get(name, {}).get(value, ())) for name, value in self.only_if)
 
     def at(self, rung: int) -> dict[str, str]:
         parts = self.ladder[rung].split("+")
@@ -87,7 +98,8 @@ def pointed_to_by(bottleneck: str) -> set[str]:
 
 def _knob(entry: manifests.KnobEntry) -> Knob:
     bottlenecks = (one for name in entry["bottlenecks"] for one in (CPU if name == "CPU" else (name,)))
-    return Knob(entry["setting"], tuple(entry["ladder"].split()), entry["guess"], tuple(bottlenecks))
+    only_if = tuple(entry.get("only_if", {}).items())
+    return Knob(entry["setting"], tuple(entry["ladder"].split()), entry["guess"], tuple(bottlenecks), only_if)
 
 
 USUAL = tuple(
@@ -99,8 +111,10 @@ def usual(products: set[str]) -> list[Knob]:
     return [knob for knob in USUAL if products & set(catalogue.layer(knob.layer).products)]
 
 
-def guesses(knobs: Sequence[Knob]) -> dict[str, str]:
-    return {name: value for knob in knobs for name, value in knob.at(knob.ladder.index(knob.guess)).items()}
+def to_survey(knobs: Sequence[Knob]) -> dict[str, str]:
+    """A baseline of these has a check read all that the search must know."""
+    guesses = (pair for knob in knobs for pair in (*knob.only_if, *knob.at(knob.ladder.index(knob.guess)).items()))
+    return dict(guesses)
 
 
 def chosen(requests: Sequence[str]) -> list[Knob]:

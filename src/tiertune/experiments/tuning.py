@@ -46,7 +46,7 @@ class Tuner:
         if not self.searched():
             self._measure_the_start()
         if not self._recorded("survey") and not self.confirmations():
-            began, probe = time.monotonic(), self.runner.baseline(self.goal.baseline, knobs.guesses(self._knobs))
+            began, probe = time.monotonic(), self.runner.baseline(self.goal.baseline, knobs.to_survey(self._knobs))
             running = self.runner.stack.running(probe)
             self.results.add("survey", settings=running, seconds=round(time.monotonic() - began, 1))
         while not self._recorded("stopped") and not self.confirmations():
@@ -62,7 +62,7 @@ class Tuner:
         seen = {**seen, **(self._recorded("survey") or {}).get("settings", {})}
         start = {name: max(places, key=lambda value: len(places[value])) for name, places in seen.items()}
         goal = self.goal
-        found = goal.knobs or [knob for knob in self._knobs if knob.settings[0] in start]
+        found = goal.knobs or [knob for knob in self._knobs if knob.applies(seen)]
         return Search(found, self.searched(), start, goal.objective, goal.p95_ms, self._allows, bool(goal.knobs))
 
     def contender(self) -> Record | None:

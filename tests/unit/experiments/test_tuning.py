@@ -1,7 +1,7 @@
 """What tune tries, what it concludes, and how long it takes, on a simulated stack whose trials last a minute."""
 
 import pytest
-from simulated_stack import PARALLEL, POOL, SimulatedStack
+from simulated_stack import PARALLEL, POOL, UNSET, SimulatedStack
 
 from tiertune.experiments import store
 
@@ -104,3 +104,11 @@ def test_an_interrupted_run_goes_on_with_what_is_left_of_its_budget(tuned, tmp_p
     assert tuned(second)["improved"]
     assert store.read(results)[: len(before)] == before
     assert 0 < second.seconds <= 60 * (20 - minute) and first.rolled_back == second.rolled_back
+
+
+@pytest.mark.parametrize(("mode", "tried"), [("madvise", True), ("never", False), ("always", False)])
+def test_huge_pages_are_tried_only_where_the_kernel_gives_them_on_request(tuned, monkeypatch, mode, tried):
+    monkeypatch.setitem(UNSET, "jvm.XX:UseTransparentHugePages", "false")
+    monkeypatch.setitem(UNSET, "sysfs.kernel/mm/transparent_hugepage/enabled", mode)
+    found = tuned(parallel_is_faster, "--budget=12")
+    assert ("jvm.XX:UseTransparentHugePages" in found["search"][1]["point"]) == tried

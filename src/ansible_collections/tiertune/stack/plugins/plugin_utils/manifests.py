@@ -59,6 +59,7 @@ class KnobEntry(TypedDict):
     ladder: str  # the values to try, from least to most, with spaces between; + joins a value for each setting
     guess: str  # what to try first, if the setting is below it
     bottlenecks: list[str]  # those that point to it; CPU stands for any tier's
+    only_if: NotRequired[dict[str, str]]  # LAYER.SETTING -> what must run on its hosts for it to have an effect
 
 
 class Jdbc(TypedDict):

@@ -16,6 +16,11 @@ knobs:
     ladder: 48m 64m 128m 256m 512m 768m 1g 2g 4g 8g
     guess: "512m"
     bottlenecks: [heap, memory, CPU]
+  - setting: jvm.XX:UseTransparentHugePages
+    ladder: false true
+    guess: "true"
+    bottlenecks: [CPU]
+    only_if: {sysfs.kernel/mm/transparent_hugepage/enabled: madvise}
   - setting: jvm.XX:NewRatio
     ladder: 4 2 1
     guess: "2"
