@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.layout import Block, Row, Table, Tone, table
-from tiertune.experiments import statistics, text
+from tiertune.experiments import relative_cpu, statistics, text
 from tiertune.experiments.definition import OBJECTIVES
 from tiertune.experiments.measurement import (
     ERRORS_ROSE,
@@ -23,6 +23,7 @@ from tiertune.experiments.statistics import MIN_PAIRS, Interval
 
 SCHEMA = 1
 TITLES = {"throughput": "requests/s", "p95_ms": "p95 ms", "cpu_ms": "CPU ms/request"}
+RELATIVE = "relative_cpu"
 TOO_FEW = "too few trials succeeded"
 FAILING = "requests fail"
 _TONES: dict[str, Tone] = {"better": "good", "worse": "bad", FAILING: "bad", TOO_FEW: "warning"}
@@ -36,13 +37,15 @@ def summarise(names: Sequence[str], trials: Sequence[Mapping[str, Any]], objecti
         for name in names
     }
     ratios = {figure: _ratios(rounds, figure) for figure in TITLES}
+    if relative_cpu.compares([found for by_round in rounds.values() for found in by_round.values()]):
+        ratios[RELATIVE] = _ratios(rounds, RELATIVE)
     arms = []
     for name in names:
         arm = _figures(list(rounds[name].values()))
         arm["failures"] = [trial["failure"] for trial in trials if trial["arm"] == name and not trial["measurement"]]
         arm["ratios"], arm["verdict"] = {}, "reference"
         if name != names[0]:
-            arm["ratios"] = {figure: asdict(ratios[figure][name]) for figure in TITLES if name in ratios[figure]}
+            arm["ratios"] = {figure: asdict(ratios[figure][name]) for figure in ratios if name in ratios[figure]}
             arm["verdict"] = _verdict(arm, OBJECTIVES[objective])
         arms.append({"name": name, **arm})
     notes = Counter(note for by_round in rounds.values() for found in by_round.values() for note in _kinds(found))
@@ -76,9 +79,15 @@ def blocks(summary: Mapping[str, Any]) -> list[Block]:
         Table((heading[0], *heading[split:]), verdicts, toned=len(heading) - split),
         "",
         f"Brackets are 95% confidence intervals. The ratio is of {TITLES[figure]} to {reference}'s in the same round.",
+        *corrected(summary["arms"]),
         *failures,
         *text.notes(summary["notes"]),
     ]
+
+
+def corrected(arms: Sequence[Mapping[str, Any]]) -> list[str]:
+    each = [f"{arm['name']} {Interval(**arm['ratios'][RELATIVE])}" for arm in arms if RELATIVE in arm["ratios"]]
+    return [f"CPU a request, corrected for the machine's changing speed: {'; '.join(each)}."] if each else []
 
 
 def rows(summary: Mapping[str, Any]) -> list[list[str]]:

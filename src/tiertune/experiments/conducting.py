@@ -12,7 +12,7 @@ from ansible_collections.tiertune.stack.plugins.module_utils.meters.generator im
 from ansible_collections.tiertune.stack.plugins.module_utils.model import HostError
 from ansible_collections.tiertune.stack.plugins.plugin_utils import manifests
 from ansible_collections.tiertune.stack.plugins.plugin_utils.errors import TiertuneError
-from tiertune.experiments import warming
+from tiertune.experiments import relative_cpu, warming
 from tiertune.experiments.load import Load
 from tiertune.experiments.relay import OnDriver, Relay
 from tiertune.lab.programs import stage
@@ -34,6 +34,7 @@ class Conductor:
     generator: Callable[[Load], Source]
     relay: Relay | None = None  # None: no host is watched
     products: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by host
+    shared_machine: bool = False  # by the hosts and the generator
     rounds: list[warming.Round] = field(default_factory=list)
 
     def run(self, state: int) -> dict[str, Any]:
@@ -72,7 +73,7 @@ class Conductor:
     def _warm_lightly(self) -> None:
         with self._loaded(replace(self.load, users=FEW_USERS)) as source:
             for one in self._rounds(source, _LIGHT_SHARE * self.load.warm_up, light=True):
-                if not one.throughput or (one.compiling or 0) < warming.STARVED / 2:
+                if not one.throughput or (one.compiling or 0) < warming.QUIET:
                     return
 
     def _warm(self, source: Source, unless_starved: bool = False) -> bool:
@@ -88,15 +89,18 @@ class Conductor:
         if time.time() >= self._began + limit:
             return
         totals, since = self._totals(), time.time()
+        used = self._usage(source)
         while (left := self._began + limit - time.time()) > 0:
             self._sleep(min(left, since + (4 if since < self._began + 30 else 8) - time.time()))
             before, totals, now = totals, self._totals(), time.time()
+            used_before, used = used, self._usage(source)
             self._sleep(int(now) + 1.7 - time.time())
             while (progress := source.progress())["until"] < now:
                 self._sleep(0.5)
             rates = rates_between(progress["seconds"], since, now)
             usage = warming.usage(before, totals)
-            self.rounds.append(warming.Round(now - self._began, now - since, *rates, *usage, light))
+            generator = relative_cpu.yardstick(used_before, used)
+            self.rounds.append(warming.Round(now - self._began, now - since, *rates, *usage, light, generator))
             since = now
             if now > self._told + _NEWS_SECONDS and (why := warming.unsteady(self.rounds)):
                 self._told = now
@@ -112,6 +116,9 @@ class Conductor:
         watches = self._ask({"phase": "measure", "start": start, "seconds": self.load.duration}, self.products)
         self._sleep(start + self.load.duration - time.time())
         return {"began": self._began, "warm_up": warm_up, "load": source.result(), "hosts": watches}
+
+    def _usage(self, source: Source) -> Mapping[str, float]:
+        return source.usage() if self.shared_machine and self.load.runs_in_k6 else {}
 
     def _totals(self) -> warming.Totals:
         servers = set(manifests.of_kind("app server"))

@@ -13,7 +13,7 @@ from ansible_collections.tiertune.stack.plugins.plugin_utils.advising import set
 from ansible_collections.tiertune.stack.plugins.plugin_utils.baselines.catalogue import TIERS
 from ansible_collections.tiertune.stack.plugins.plugin_utils.comparing.result import Result
 from ansible_collections.tiertune.stack.plugins.plugin_utils.observing.recording import HEAP, Recording, from_answer
-from tiertune.experiments import bottlenecks, warming
+from tiertune.experiments import bottlenecks, relative_cpu, warming
 from tiertune.experiments.conducting import rates_between
 from tiertune.experiments.load import Load
 
@@ -66,6 +66,8 @@ def build(
         "meters": meters,
         "settings": in_force(checked) if checked else {},
     }
+    if load.runs_in_k6:
+        found |= {"connections": generator["connections"], "relative_cpu": relative_cpu.of(found)}
     findings = bottlenecks.diagnose(found, recording)
     found["bottlenecks"] = [{**verdict.entry(finding), "rank": finding.rank} for finding in findings]
     found["bottleneck"] = findings[0].name
@@ -81,8 +83,11 @@ def is_steady(found: Measurement) -> bool:
 def _warm_up(warm_up: Mapping[str, Any], recording: Recording) -> dict[str, Any]:
     """A compiler that wakes up again during the measurement overrules the warm-up."""
     cpus = {process.where: process.rate("cpu") or 0 for process in recording.of("process")}
-    rates = {jvm.where: jvm.rate("compile_seconds") for jvm in recording.of(HEAP)}
-    shares = [warming.compiling(rate, cpus.get(where, 1)) for where, rate in rates.items() if rate is not None]
+    shares = [
+        warming.compiling(busy, jvm.rate("compile_cpu"), jvm.rate("compile_wait"), cpus.get(jvm.where, 1))
+        for jvm in recording.of(HEAP)
+        if (busy := jvm.rate("compile_seconds")) is not None
+    ]
     found = {**warm_up, "compiling": round(max(shares), 3) if shares else None}
     if found["steady"] and max(shares, default=0) > _AWAKE:
         found |= {"steady": False, "why": f"the compiler went back to work, {min(max(shares), 1):.0%} of the time"}

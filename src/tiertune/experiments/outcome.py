@@ -60,17 +60,26 @@ def _gained(tuner: Tuner, tuned: dict[str, Any]) -> str:
     if tuned["verdict"] in (analysis.TOO_FEW, analysis.FAILING) or fmean(met[TUNED]) <= 0.5:
         return ""
     ratios = {name: Interval(**ratio) for name, ratio in tuned["ratios"].items()}
-    saves = "cpu_ms" in ratios and ratios["cpu_ms"].verdict(False) == "better"
-    saves = saves and tuned["verdict"] != "worse" and all(one and lacks_cpu(one) for one in sides[START])
+    cost = ratios.get(analysis.RELATIVE) or ratios.get("cpu_ms")
+    saves = cost is not None and cost.verdict(False) == "better"
+    saves = saves and tuned["verdict"] != "worse" and _start_lacks_cpu(tuner)
     if not (tuned["verdict"] == "better" or saves or (all(met[TUNED]) and not any(met[START]))):
         return ""
     shown = (name for name in dict.fromkeys((figure, "cpu_ms")) if name in ratios)
     gave = " and ".join(f"{ratios[name]} the {analysis.TITLES[name]}" for name in shown)
+    if analysis.RELATIVE in ratios:
+        gave += f", or {cost} the CPU when corrected for the machine's changing speed"
     within = f", with p95 within {goal.p95_ms:g} ms" if goal.p95_ms else ""
     cold = sum(bool(one) and not is_steady(one) for side in sides.values() for one in side)
     caution = f" {cold} of those trials were not steady." if cold else ""
     load = tuner.runner.stack.fitted(goal.load)
     return f"Together these changes gave {gave}{within}, in {tuned['trials']} fresh pairs of trials ({load}).{caution}"
+
+
+def _start_lacks_cpu(tuner: Tuner) -> bool:
+    """Then a saving of CPU is the gain to look for."""
+    starts = [trial["measurement"] for trial in tuner.confirmations() if trial["arm"] == START]
+    return all(one and lacks_cpu(one) for one in starts)
 
 
 def _doubt(tuner: Tuner, found: dict[str, Any]) -> str:
@@ -95,8 +104,11 @@ def _doubt(tuner: Tuner, found: dict[str, Any]) -> str:
     every = [one["measurement"] for one in (*search.trials, *tuner.confirmations()) if one["measurement"]]
     if cold := sum(not is_steady(one) for one in every):
         return f"{cold} of {len(every)} trials were not steady; raise --warm-up, and --budget to ten times that"
+    what = ""
+    if ratio and _start_lacks_cpu(tuner) and (relative := found["arms"][1]["ratios"].get(analysis.RELATIVE)):
+        ratio, figure, what = relative, analysis.RELATIVE, " the corrected CPU a request"
     if ratio and (ratio["high"] if figure == "throughput" else 1 / ratio["low"]) > _WORTH_KNOWING:
-        return f"the pairs gave {Interval(**ratio)}, which leaves room for a gain; raise --budget or --duration"
+        return f"the pairs gave {Interval(**ratio)}{what}, which leaves room for a gain; raise --budget or --duration"
     return ""
 
 

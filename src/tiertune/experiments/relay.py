@@ -67,6 +67,9 @@ class OnDriver:
     def progress(self) -> Answer:
         return dict(self._call("progress"))
 
+    def usage(self) -> Answer:
+        return dict(self._call("usage"))
+
     def measure(self, start: float, seconds: float) -> None:
         self._call("measure", start, seconds)
 

@@ -125,7 +125,8 @@ def _trials(found: Document) -> Iterator[Section]:
         words += [f"Ratios are of {analysis.TITLES[OBJECTIVES[found['objective']]]} to the first arm's."]
         failed = [f"{arm['name']} failed: {why}" for arm in found["arms"] for why in dict.fromkeys(arm["failures"])]
         figures = plots.arms_with_intervals(found["arms"])
-        below: list[Block] = [table(analysis.rows(found)), *(Text(failure, "bad") for failure in failed)]
+        below: list[Block] = [table(analysis.rows(found)), *analysis.corrected(found["arms"])]
+        below += [Text(failure, "bad") for failure in failed]
         yield Section("Result", [" ".join(words)], figures, below)
         if any(arm["cpu_by_tier"] for arm in found["arms"]):
             yield Section("By tier", (), plots.cpu_by_tier({arm["name"]: arm["cpu_by_tier"] for arm in found["arms"]}))

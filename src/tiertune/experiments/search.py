@@ -13,7 +13,7 @@ from itertools import zip_longest
 from typing import Any
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.observing.finding import MINOR, SYMPTOM
-from tiertune.experiments import knobs
+from tiertune.experiments import knobs, relative_cpu
 from tiertune.experiments.knobs import Knob
 from tiertune.experiments.measurement import Measurement, failed_share, is_steady, meets
 from tiertune.experiments.statistics import SMALLEST_EFFECT
@@ -54,7 +54,8 @@ class Search:
             return float(old["p95_ms"] / new["p95_ms"]) if levels[0] else failed_share(old) / failed_share(new)
         # Where CPU is the limit, CPU for each request tells what throughput does, and with less noise.
         if (self.objective == "cpu" or (lacks_cpu(new) and lacks_cpu(old))) and new["cpu_ms"] and old["cpu_ms"]:
-            return float(old["cpu_ms"] / new["cpu_ms"])
+            figure = "relative_cpu" if relative_cpu.compares([old, new]) else "cpu_ms"
+            return float(old[figure] / new[figure])
         return 0 if self.objective == "cpu" else float(new["throughput"] / old["throughput"])
 
     def best(self) -> Trial:

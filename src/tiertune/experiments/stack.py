@@ -125,7 +125,8 @@ class Stack:
             def conduct() -> dict[str, Any]:
                 try:
                     relay.await_hosts()
-                    return Conductor(load, generator, relay, {host: self._products(host) for host in specs}).run(state)
+                    products = {host: self._products(host) for host in specs}
+                    return Conductor(load, generator, relay, products, self._shares_a_machine()).run(state)
                 finally:
                     relay.release()
 

@@ -24,6 +24,7 @@ class Round:
     cpu: float | None = None  # CPUs that the application servers used
     compiling: float | None = None  # of the JVM whose compiler was busiest
     light: bool = False
+    generator: float | None = None  # CPUs that k6 used, where that tells the machine's speed: see relative_cpu.py
 
 
 def usage(before: Totals, after: Totals) -> tuple[float | None, float | None]:
@@ -35,12 +36,19 @@ def usage(before: Totals, after: Totals) -> tuple[float | None, float | None]:
         if "cpu" in grown:
             cpus.append(grown["cpu"] / grown["time"])
             if "compile_seconds" in grown:
-                shares.append(compiling(grown["compile_seconds"] / grown["time"], cpus[-1]))
+                rates = {key: seconds / grown["time"] for key, seconds in grown.items()}
+                ran, waited = rates.get("compile_cpu"), rates.get("compile_wait")
+                shares.append(compiling(rates["compile_seconds"], ran, waited, cpus[-1]))
     return sum(cpus) if cpus else None, max(shares, default=None)
 
 
-def compiling(compile_rate: float, cpus: float) -> float:
-    return compile_rate / min(max(cpus, 0.05), 1)
+def compiling(busy: float, ran: float | None, waited: float | None, cpus: float) -> float:
+    """`busy` counts waiting for a CPU. A compiler that is mostly idle is keeping up, so then only its work counts.
+
+    `ran` and `waited` lack the threads that HotSpot adds for a while, so only their proportion is used.
+    """
+    share = busy / min(max(cpus, 0.05), 1)
+    return share * ran / (ran + waited) if ran and waited and share <= STARVED else share
 
 
 def unsteady(rounds: Sequence[Round]) -> str:
@@ -59,12 +67,20 @@ def unsteady(rounds: Sequence[Round]) -> str:
     then, now = (_mean(part, "throughput") for part in (earlier, recent))
     if not then or not now:
         return "no request succeeded"
-    if not 1 / LOSS < now / then < GAIN:
+    k6_then, k6_now = (_mean(part, "generator") for part in (earlier, recent))
+    faster = (k6_then / then) / (k6_now / now) if k6_then and k6_now else 1  # the machine itself
+    if not _level(now / then) and not _level(now / then / faster):
         return f"throughput was still {'rising' if now > then else 'falling'}, from {then:.0f} to {now:.0f} a second"
     cpu_then, cpu_now = (_mean(part, "cpu") for part in (earlier, recent))
-    if cpu_then and cpu_now and not 1 / LOSS < (cpu_then / then) / (cpu_now / now) < GAIN:
-        return f"CPU a request was still changing, from {1000 * cpu_then / then:.2f} to {1000 * cpu_now / now:.2f} ms"
+    if cpu_then and cpu_now:
+        ms_then, ms_now = 1000 * cpu_then / then, 1000 * cpu_now / now * faster
+        if not _level(ms_then / ms_now):
+            return f"CPU a request was still changing, from {ms_then:.2f} to {ms_now:.2f} ms"
     return ""
+
+
+def _level(gain: float) -> bool:
+    return 1 / LOSS < gain < GAIN
 
 
 def _last(rounds: Sequence[Round], seconds: float) -> Sequence[Round]:

@@ -8,7 +8,7 @@ from simulated_watch import watched
 
 from ansible_collections.tiertune.stack.plugins.module_utils.host import Host
 from ansible_collections.tiertune.stack.plugins.module_utils.model import Service
-from ansible_collections.tiertune.stack.plugins.module_utils.products.jvm import meter, threads
+from ansible_collections.tiertune.stack.plugins.module_utils.products.jvm import compilers, meter, threads
 from ansible_collections.tiertune.stack.plugins.plugin_utils.observing.diagnosis import diagnose
 
 SERVLET = "\tat com.ibm.ws.webcontainer.servlet.ServletWrapper.service(ServletWrapper.java:1260)\n"
@@ -138,3 +138,12 @@ def test_without_a_log_or_jcmd_it_says_what_to_enable(openj9, monkeypatch):
     recording = watch(openj9, monkeypatch)
     assert recording.series == []
     assert ["-Xverbosegclog" in recording.unknown[0], "take javacores" in recording.unknown[1]] == [True, True]
+
+
+def test_a_compilers_work_is_told_from_its_wait_for_a_cpu(openj9):
+    for task, name in ((8, "JIT Compilation"), (9, "C2 CompilerThre"), (10, "WebContainer : ")):
+        openj9.put(f"/proc/7/task/{task}/comm", f"{name}\n")
+        openj9.put(f"/proc/7/task/{task}/schedstat", "1000000000 3000000000 12\n")
+    host = Host({}, str(openj9.root))
+    found = compilers.seconds(host, compilers.threads(host, 7))
+    assert found == {"compile_cpu": 2, "compile_wait": 6, "compile_seconds": 8}

@@ -84,3 +84,9 @@ def test_any_command_can_make_the_load(command, site):
 )
 def test_a_command_that_fails_gives_no_figures(command, site, load, complaint):
     assert complaint in command("bench", f"--url={site.url}", f"--load-command={load}", *BRIEFLY, expect=1)
+
+
+def test_new_connections_are_counted(command, site):
+    """This site closes each connection after one answer."""
+    found = command("bench", f"--url={site.url}/shop", *BRIEFLY)
+    assert found["connections"] == found["requests"] > 0

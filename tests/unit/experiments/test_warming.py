@@ -1,5 +1,6 @@
 """When a warm-up ends, and what a result says of it."""
 
+import pytest
 from simulated_stack import measurement
 
 from tiertune.experiments import analysis, regression, warming
@@ -48,3 +49,29 @@ def test_sweep_and_compare_say_which_trials_were_not_steady():
     rows = analysis.rows(analysis.summarise(list(sides), trials, "throughput"))
     assert [row[-1] for row in rows[1:]] == ["reference", "no measurable difference (2 not steady)"]
     assert "2 of those after were not steady" in regression.blocks(regression.between(*sides.values(), True, 0.05))[-1]
+
+
+@pytest.mark.parametrize(
+    ("busy", "waited", "share"),
+    [(0.36, 3.1, 0.05), (0.9, 8.5, 0.9), (0.3, 0, 0.3)],
+    ids=["keeping up", "behind", "in threads that have ended"],
+)
+def test_a_compilers_wait_for_a_cpu_counts_only_when_it_is_behind(busy, waited, share):
+    before = {"app1/clone1": {"time": 0, "cpu": 0, "compile_seconds": 0, "compile_cpu": 0, "compile_wait": 0}}
+    after = {"app1/clone1": {"time": 10, "cpu": 13, "compile_seconds": 10 * busy, "compile_cpu": 0.5}}
+    after["app1/clone1"]["compile_wait"] = waited
+    assert warming.usage(before, after) == pytest.approx((1.3, share))
+
+
+def two_rounds(throughputs, generators):
+    pairs = enumerate(zip(throughputs, generators, strict=True), start=1)
+    return [warming.Round(8 * n, 8, served, 0, 1.3, 0.01, generator=k6) for n, (served, k6) in pairs]
+
+
+def test_a_machine_that_speeds_up_is_not_a_server_that_warms_up():
+    assert warming.unsteady(two_rounds((600, 750), (0.3, 0.3))) == ""
+    assert "still rising" in warming.unsteady(two_rounds((600, 750), (0.3, 0.375)))
+
+
+def test_a_machine_that_slows_down_does_not_hide_a_server_that_warms_up():
+    assert "still changing, from 2.17 to 1.81 ms" in warming.unsteady(two_rounds((600, 600), (0.3, 0.36)))

@@ -7,6 +7,7 @@ import csv
 import json
 import math
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -20,9 +21,11 @@ from ..model import HostError
 from .tally import Request, Tally
 
 _DELAY = 0.6  # seconds until a request that has ended is in the tally
+_TICKS = os.sysconf("SC_CLK_TCK")
 _GRACE_SECONDS = 90  # for a script's teardown
 # The generator and all that it starts end when our pipe closes, so also if we are killed.
 _TIED = 'exec 3<&0; (trap "" TERM; read _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&- </dev/null'
+_NEW_CONNECTION = re.compile(rb"http_req_connecting,\d+,[0.]*[1-9]")  # the time is 0 on one that was kept open
 
 
 class Generator:
@@ -47,6 +50,13 @@ class Generator:
         if self._failure:
             raise HostError(self._failure)
         return {"until": self._until(), "seconds": self.tally.seconds()}
+
+    def usage(self) -> dict[str, float]:
+        """The seconds of CPU that it has used, and those that its machine has had and left idle."""
+        if (cpu := self._cpu_seconds()) is None:
+            return {}
+        ticks = [int(word) / _TICKS for word in Path("/proc/stat").read_bytes().split()[1:9]]
+        return {"time": time.time(), "cpu": cpu, "machine": sum(ticks), "idle": ticks[3] + ticks[4]}
 
     def measure(self, start: float, seconds: float) -> None:
         self.tally.measure(start, seconds)
@@ -119,7 +129,7 @@ class Generator:
                 fields = path.read_bytes().rpartition(b") ")[2].split()
                 if self.process and fields and int(fields[3]) == self.process.pid:
                     ticks.append(sum(map(int, fields[11:15])))
-        return sum(ticks) / os.sysconf("SC_CLK_TCK") if ticks else None
+        return sum(ticks) / _TICKS if ticks else None
 
 
 class K6(Generator):
@@ -147,8 +157,9 @@ class K6(Generator):
     def read(self, lines: Iterable[bytes]) -> None:
         """A check is about the last response that its user got."""
         wanted = (b"metric_name,", b"http_req_duration,", b"http_req_blocked,", b"checks,", b"dropped_iterations,")
+        kept = (line for line in lines if line.startswith(wanted) or _NEW_CONNECTION.match(line))
         last: dict[str, Request] = {}
-        for row in csv.DictReader(line.decode(errors="replace") for line in lines if line.startswith(wanted)):
+        for row in csv.DictReader(line.decode(errors="replace") for line in kept):
             metric, value = row["metric_name"], float(row["metric_value"])
             moment, user = int(row["timestamp"]) / 1000 - self.ahead, row["metadata"]
             if user == "vu=0":  # the script's setup or teardown
@@ -158,6 +169,8 @@ class K6(Generator):
                 failed = row["expected_response"] == "false" or row["status"] == "0"
                 last[user] = Request(moment, value, f"{row['method']} {row['name']}", status, failed)
                 self.tally.add(last[user])
+            elif metric == "http_req_connecting":
+                self.tally.count("connections", 1, moment)
             elif metric != "checks":
                 self.tally.count("dropped" if metric == "dropped_iterations" else "connect_ms", value, moment)
             elif not value:

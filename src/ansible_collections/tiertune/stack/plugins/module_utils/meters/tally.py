@@ -105,6 +105,7 @@ class Tally:
                 **self.measured.figures(),
                 "start": self.start,
                 "dropped": round(self.sums["dropped"]),
+                "connections": round(self.sums["connections"]),
                 "connect_ms": round(self.sums["connect_ms"] / max(self.measured.requests, 1), 2),
                 "statuses": dict(self.statuses.most_common()),
                 "failed_checks": dict(self.failed_checks.most_common()),

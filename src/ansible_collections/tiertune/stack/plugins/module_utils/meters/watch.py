@@ -15,6 +15,7 @@ SAMPLES = 20
 MOST_SECONDS = 3600
 _MOST_FAILURES = 3  # in a row; a server that is struggling may miss an answer, and is the one to be watched
 _MAX_SKEW = 10
+_WARMING = ("cpu", "compile_seconds", "compile_cpu", "compile_wait")
 _GOLDEN = 0.618  # moves each sample within its period, so that samples do not fall in step with a periodic job
 _FAILURES = (HostError, OSError, ValueError, LookupError)  # the last two from output in a form that we do not know
 
@@ -38,7 +39,7 @@ def totals(host: Host) -> dict[str, Any]:
     for track in [_Track(meter) for meter in _meters(host, []) if meter.kind in ("process", "jvm")]:
         track.attempt(_Track.count)
         track.meter.close()
-        wanted = {name: total for name, total in track.totals.items() if name in ("cpu", "compile_seconds")}
+        wanted = {name: total for name, total in track.totals.items() if name in _WARMING}
         found.setdefault(track.meter.name, {"time": time.time()}).update(wanted)
     return {"services": found}
 

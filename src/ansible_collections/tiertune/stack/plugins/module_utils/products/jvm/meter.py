@@ -12,7 +12,7 @@ from ... import processes
 from ...host import Host
 from ...meters.meter import Figures, Meter, Tables
 from ...model import Service
-from . import attach, perfdata, threads
+from . import attach, compilers, perfdata, threads
 
 _MB = 2**20
 _EARLY_DUMPS, _LATER_GAP = 20, 30
@@ -44,6 +44,7 @@ class HeapMeter(Meter):
         self.now: dict[str, int] = {}
         self.allocated = self.live = self.full = 0.0
         self.seen = -1.0
+        self.compilers = compilers.threads(host, self.pid)  # once, as a JVM may have thousands of threads
 
     def counters(self) -> Figures:
         before, self.now = self.now, perfdata.counters(self.host, self.pid)
@@ -53,7 +54,8 @@ class HeapMeter(Meter):
             "collections": _sum(self.now, r"collector\.[01]\.invocations"),
             "full_collections": _sum(self.now, r"collector\.1\.invocations"),
         }
-        if "java.ci.totalTime" in self.now:  # by the clock, so a compiler that waits for a CPU counts as busy
+        figures.update(compilers.seconds(self.host, self.compilers))
+        if "java.ci.totalTime" in self.now:  # this also counts the compiler's threads that have come and gone
             figures["compile_seconds"] = self.now["java.ci.totalTime"] / self.now["sun.os.hrt.frequency"]
         if young not in self.now or f"{eden}.used" not in self.now:  # ZGC has no generations
             return figures

@@ -10,7 +10,7 @@ from ... import processes
 from ...host import Host
 from ...meters.meter import Figures, Meter
 from ...model import HostError, Service
-from . import attach
+from . import attach, compilers
 from .live import program_of
 
 DUMP_GAP = 20  # seconds; jcmd is a JVM of its own, and costs most of a second of CPU
@@ -54,7 +54,7 @@ class HeapMeter(Meter):
         if not self.places:
             raise HostError("it writes no verbose GC log, so its heap is not seen; add -Xverbosegclog")
         self.started = True
-        return {**self.totals, **self._compiling()}
+        return {**self.totals, **compilers.seconds(self.host, compilers.threads(self.host, self.pid))}
 
     def gauges(self) -> Figures:
         levels, self.levels = self.levels, {}
@@ -62,13 +62,6 @@ class HeapMeter(Meter):
 
     def facts(self) -> dict[str, Any]:
         return {"max_heap_mb": self.max_heap_mb}
-
-    def _compiling(self) -> Figures:
-        """How long the compiler's threads have run, or been ready to."""
-        tasks = (f"/proc/{self.pid}/task/{task}" for task in self.host.names(f"/proc/{self.pid}/task"))
-        compilers = [task for task in tasks if (self.host.read(f"{task}/comm") or "").startswith("JIT Compilation")]
-        times = [int(word) for task in compilers for word in (self.host.read(f"{task}/schedstat") or "").split()[:2]]
-        return {"compile_seconds": sum(times) / 1e9} if times else {}
 
     def _logs(self) -> list[str]:
         """The one that it has open, whatever pattern names it."""
