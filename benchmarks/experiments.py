@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from ansible_collections.tiertune.stack.plugins.plugin_utils.baselines import variants
-from tiertune.experiments import definition, statistics
+from tiertune.experiments import definition, relative_cpu, statistics
 from tiertune.lab.state import Lab
 
 STARVED = definition.SHIPPED.resolve() / "baselines/starved.yml"
@@ -31,7 +31,7 @@ PLANTS = {
 }
 # Another program that keeps every share locked for most of each half second.
 LOCKER = "BEGIN; LOCK quotes IN EXCLUSIVE MODE; SELECT pg_sleep(0.4); COMMIT; SELECT pg_sleep(0.1);"
-KEYCLOAK_WARM_UP = "--warm-up=900"
+KEYCLOAK_WARM_UP = 900
 # The web server, too, has forgotten the outage five seconds later.
 RESTART_KEYCLOAK = (
     "systemctl restart keycloak && curl -fsS -o /dev/null --retry 100 --retry-delay 3 --retry-all-errors "
@@ -45,6 +45,12 @@ def tiertune(lab: Lab, command: str, *words: object) -> Any:
     if done.returncode == 1 and not (command == "tune" and done.stdout):  # tune also exits 1 if it could not tell
         sys.exit(f"failed: {shlex.join(argv)}")
     return json.loads(done.stdout)
+
+
+def kept(file: Path, lab: Lab, command: str, *words: object) -> Any:
+    found = tiertune(lab, command, *words)
+    file.write_text(json.dumps(found), encoding="utf-8")
+    return found
 
 
 @contextmanager
@@ -100,33 +106,50 @@ def tune(lab: Lab, folder: Path) -> bool:
 
 
 def steady(lab: Lab, folder: Path) -> bool:
+    """The starts take turns with the two baselines, so they also tell which one `gain` has to beat."""
     close = 0
-    for start in range(1, 6):
-        subprocess.run([*lab.ssh_command("app1"), shlex.join(["sudo", "sh", "-c", RESTART_KEYCLOAK])], check=True)
-        first = tiertune(lab, "bench", "--duration=30", KEYCLOAK_WARM_UP)
-        tiertune(lab, "bench", "--duration=300", "--warm-up=0")
-        later = tiertune(lab, "bench", "--duration=30", "--warm-up=20")
-        warmed, ratio = first["warm_up"], first["throughput"] / later["throughput"]
-        close += warmed["steady"] and abs(ratio - 1) <= 0.1
-        called = f"{warmed['why'] or 'steady'} after {warmed['seconds']} s"
-        print(f"{called}; {ratio:.2f}x of five minutes later; met in {close} of {start} starts", flush=True)
+    for start, baseline in enumerate(("oltp", "defaults", "oltp", "defaults", "oltp"), start=1):
+        tiertune(lab, "apply", f"--baseline={baseline}", "--yes", "--restart=all", "--allow-outage")
+        if start == 1:  # the others have just been restarted, for their heap
+            subprocess.run([*lab.ssh_command("app1"), shlex.join(["sudo", "sh", "-c", RESTART_KEYCLOAK])], check=True)
+        runs = {"first": (30, KEYCLOAK_WARM_UP), "between": (275, 0), "later": (30, 20)}
+        first, _, later = (
+            kept(
+                folder / f"{start}-{name}.json",
+                lab,
+                "bench",
+                f"-b{baseline}",
+                f"--duration={lasts}",
+                f"--warm-up={warms}",
+            )
+            for name, (lasts, warms) in runs.items()
+        )
+        if not relative_cpu.compares([first, {**later, "load": first["load"]}]):  # only their warm-ups differ
+            sys.exit("this check needs a lab of containers that fills its machine, and requests that succeed")
+        warmed, corrected = first["warm_up"], later["relative_cpu"] / first["relative_cpu"]
+        close += warmed["steady"] and abs(corrected - 1) <= 0.1
+        print(
+            f"{baseline}: {warmed['why'] or 'steady'} after {warmed['seconds']} s; "
+            f"{first['throughput'] / later['throughput']:.2f}x of five minutes later, or {corrected:.2f}x when "
+            f"corrected for the machine's speed; relative CPU {later['relative_cpu']}; met in {close} of {start}",
+            flush=True,
+        )
     return close >= 4
 
 
 def gain(lab: Lab, folder: Path) -> bool:
-    def ratios(first: object, second: object) -> dict[str, statistics.Interval]:
-        found = tiertune(lab, "sweep", f"--vary=baseline={first},{second}", "--duration=30", KEYCLOAK_WARM_UP)
-        both = {name: statistics.Interval(**found["arms"][1]["ratios"][name]) for name in ("throughput", "cpu_ms")}
-        print(f"{second} against {first}: throughput {both['throughput']}, CPU a request {both['cpu_ms']}", flush=True)
-        print(*found["notes"], sep="\n", flush=True)
-        return both
-
-    better, tuned = "oltp" if ratios("defaults", "oltp")["throughput"].value > 1 else "defaults", folder / "tuned.yml"
-    found = tiertune(lab, "tune", f"--baseline={better}", "--budget=30", f"--output={tuned}")
-    print(tuned.read_text(encoding="utf-8"), flush=True)
+    """From the lab's own baseline, which should be the better of the two that `steady` measures."""
+    tuned, record = folder / "tuned.yml", lab.record()
+    start = (record and record.baseline) or "oltp"
+    found = kept(folder / "tune.json", lab, "tune", "--budget=30", f"--output={tuned}")
+    print(tuned.read_text(encoding="utf-8"), found["verdict"], flush=True)
     if not found["improved"]:
         return False
-    throughput, cpu = ratios(better, tuned).values()
+    words = (f"--vary=baseline={start},{tuned}", "--repeats=3", "--duration=30", f"--warm-up={KEYCLOAK_WARM_UP}")
+    found = kept(folder / "confirmation.json", lab, "sweep", *words)
+    ratios = {name: statistics.Interval(**ratio) for name, ratio in found["arms"][1]["ratios"].items()}
+    print(*(f"{name}: {ratio}" for name, ratio in ratios.items()), *found["notes"], sep="\n")
+    throughput, cpu = ratios["throughput"], ratios.get("relative_cpu", ratios["cpu_ms"])
     return (throughput.value >= 1.2 and throughput.low > 1) or (cpu.value <= 0.8 and cpu.high < 1)
 
 
@@ -135,9 +158,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=checks)
     parser.add_argument("--name", default="lab")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="an existing folder for the results")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        return 0 if checks[arguments.check](Lab.named(arguments.name), Path(folder)) else 2
+        return (
+            0 if checks[arguments.check](Lab.named(arguments.name), (arguments.keep or Path(folder)).resolve()) else 2
+        )
 
 
 if __name__ == "__main__":
