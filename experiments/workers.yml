@@ -9,6 +9,7 @@ with:
   baseline: oltp
   duration: 5
   users: 64
+  keep_alive: false  # with every worker busy, httpd closes kept connections, and requests on them fail
   httpd.MaxRequestWorkers+httpd.MaxSpareThreads: 50
   httpd.MinSpareThreads: 25
 vary:
